@@ -1,0 +1,22 @@
+"""Celery's filesystem transport, made to outlast the empty files of a crash or a full disk."""
+
+from queue import Empty
+from typing import Any
+
+from kombu.transport import filesystem
+
+
+class Channel(filesystem.Channel):  # type: ignore[misc]
+    # Without fan-out there are no control files, so none can be left empty.
+    supports_fanout = False
+
+    def _get(self, queue: str) -> Any:
+        try:
+            return super()._get(queue)
+        except ValueError:
+            # The half-written message is gone now, and the sweep will find its job.
+            raise Empty from None
+
+
+class Transport(filesystem.Transport):  # type: ignore[misc]
+    Channel = Channel

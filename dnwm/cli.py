@@ -1,0 +1,40 @@
+"""The `dnwm` command."""
+
+import os
+import sys
+from importlib import import_module
+
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line, load_command_class
+from django.db import OperationalError
+
+from dnwm import data_folder
+
+# These skip Django's start-up: two need no database, and `serve` chooses its settings first.
+STANDALONE = {"calculate": "records", "tally": "records", "serve": "dnwm"}
+HELP = {"help", "--help", "-h"}
+
+
+def main() -> None:
+    # Not setdefault: a shell that is set up for another Django project must not redirect us.
+    os.environ["DJANGO_SETTINGS_MODULE"] = "dnwm.settings"
+    try:
+        _run(["dnwm", *sys.argv[1:]])
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))
+    except OperationalError as error:
+        sys.exit(f"The database cannot be used: {error}")
+
+
+def _run(argv: list[str]) -> None:
+    command = argv[1] if len(argv) > 1 else "help"
+    if command in STANDALONE:
+        load_command_class(STANDALONE[command], command).run_from_argv(argv)
+    elif command in {"version", "--version"}:
+        print(import_module("importlib.metadata").version("dnwm"))
+    else:
+        if HELP.isdisjoint([command, *argv]):
+            data_folder.prepare()
+        # Django would swallow a bad setting's message and report an unknown command instead.
+        import_module("dnwm.settings")
+        execute_from_command_line(argv)

@@ -1,0 +1,73 @@
+"""Where an installation keeps its files. Only `prepare` and `remember_site_url` create any."""
+
+import base64
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from django.core.exceptions import ImproperlyConfigured
+from platformdirs import user_data_dir
+
+from dnwm import environment
+
+SECRET_KEY = "secret.key"
+SIGNING_KEY = "signing.key"
+SITE_URL = "site-url"
+
+
+def path() -> Path:
+    folder = Path(environment.text("DNWM_DATA_DIR", user_data_dir("dnwm"))).expanduser().resolve()
+    return folder / "demo" if environment.is_demo() else folder
+
+
+def uploads() -> Path:
+    return Path(environment.text("DNWM_UPLOAD_DIR", str(path() / "uploads"))).expanduser().resolve()
+
+
+def broker() -> Path:
+    return path() / "broker"
+
+
+def read(name: str) -> str:
+    """Blank where there is no such file, since some commands need no installation."""
+    try:
+        return (path() / name).read_text().strip()
+    except OSError:
+        return ""
+
+
+def prepare() -> None:
+    """Make the folders, and whichever keys the environment does not give."""
+    # The database holds drafts and password hashes, even in a folder that others can list.
+    os.umask(0o077)
+    try:
+        for folder in (path(), uploads(), broker()):
+            folder.mkdir(parents=True, exist_ok=True)
+        if not environment.text("DNWM_SECRET_KEY"):
+            _write_once(SECRET_KEY, secrets.token_urlsafe(50))
+        if not environment.text("DNWM_SIGNING_KEY"):
+            _write_once(SIGNING_KEY, base64.b64encode(secrets.token_bytes(32)).decode())
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"Cannot write to {error.filename or path()}: {error.strerror}. "
+            "Set DNWM_DATA_DIR to a folder that you can write to."
+        ) from error
+
+
+def remember_site_url(url: str) -> None:
+    """Let commands that run beside `serve` print links to the address that it serves."""
+    if read(SITE_URL) != url:
+        (path() / SITE_URL).write_text(f"{url}\n")
+
+
+def _write_once(name: str, value: str) -> None:
+    if (path() / name).exists():
+        return
+    # Linking a finished file means that commands starting together agree on one whole key.
+    with tempfile.NamedTemporaryFile("w", dir=path()) as draft, suppress(FileExistsError):
+        draft.write(f"{value}\n")
+        draft.flush()
+        os.fsync(draft.fileno())
+        os.link(draft.name, path() / name)

@@ -1,0 +1,35 @@
+"""Settings from environment variables, with a plain message for a value that makes no sense."""
+
+import os
+
+from django.core.exceptions import ImproperlyConfigured
+
+# Anyone can act as an admin in the demo, so it must never reach a real installation's things.
+HIDDEN_FROM_DEMO = {
+    "CELERY_BROKER_URL",
+    "DATABASE_URL",
+    "DNWM_CACHE_URL",
+    "DNWM_EMAIL_URL",
+    "DNWM_SECRET_KEY",
+    "DNWM_SIGNING_KEY",
+    "DNWM_SITE_URL",
+    "DNWM_UPLOAD_DIR",
+}
+
+
+def is_demo() -> bool:
+    return os.environ.get("DNWM_DEMO") == "1"
+
+
+def text(name: str, default: str = "") -> str:
+    """A variable that is blank counts as unset."""
+    if name in HIDDEN_FROM_DEMO and is_demo():
+        return default
+    return os.environ.get(name, "").strip() or default
+
+
+def whole_number(name: str, default: int, *, minimum: int = 1) -> int:
+    value = text(name, str(default))
+    if not value.isdecimal() or int(value) < minimum:
+        raise ImproperlyConfigured(f"{name} must be a whole number, {minimum} or more.")
+    return int(value)

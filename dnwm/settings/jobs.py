@@ -1,0 +1,47 @@
+"""Celery. A message is only a wake-up: the sweep finds whatever work a lost one stood for."""
+
+from typing import Any
+
+from django.core.exceptions import ImproperlyConfigured
+
+from dnwm import data_folder, environment
+
+CELERY_BROKER_URL = environment.text("CELERY_BROKER_URL", "filesystem://")
+# Celery prefers the CELERY_BROKER_URL variable to that setting, but not to these.
+CELERY_BROKER_READ_URL = CELERY_BROKER_WRITE_URL = CELERY_BROKER_URL
+
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
+if CELERY_BROKER_URL.startswith("filesystem://"):
+    CELERY_BROKER_TRANSPORT = "dnwm.broker:Transport"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "data_folder_in": str(data_folder.broker()),
+        "data_folder_out": str(data_folder.broker()),
+        "control_folder": str(data_folder.broker()),
+        "polling_interval": 0.2,
+    }
+elif CELERY_BROKER_URL.startswith(("redis://", "rediss://", "redis+socket://")):
+    # A sender gives up at once when the broker is down. Workers keep trying, below.
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "max_retries": 0,
+        "socket_connect_timeout": 0.5,
+        "socket_timeout": 1,
+    }
+else:
+    raise ImproperlyConfigured("CELERY_BROKER_URL must look like redis://HOST:6379/0, or be unset.")
+
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+
+CELERY_IMPORTS = ["records.tasks"]
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+# Threads, because polars hangs in a forked child and does its work outside the GIL anyway.
+CELERY_WORKER_POOL = "threads"
+CELERY_WORKER_CONCURRENCY = environment.whole_number("DNWM_WORKER_THREADS", 4)
+
+# The schedule is fixed, so it needs no state file for a crash to corrupt.
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+CELERY_BEAT_SCHEDULE = {
+    "sweep": {"task": "records.sweep", "schedule": 10, "options": {"expires": 10}},
+}

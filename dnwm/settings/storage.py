@@ -1,0 +1,71 @@
+"""The database, the cache and uploaded files."""
+
+from typing import Any
+
+from django.core.exceptions import ImproperlyConfigured
+
+from dnwm import data_folder, environment
+
+SQLITE_PRAGMAS = (
+    "PRAGMA journal_mode=WAL",
+    # An acknowledged write survives a power cut.
+    "PRAGMA synchronous=FULL",
+    # Redacted text is overwritten, not just unlinked.
+    "PRAGMA secure_delete=ON",
+    # Otherwise INSERT OR REPLACE rewrites a row without firing its delete trigger.
+    "PRAGMA recursive_triggers=ON",
+)
+
+
+def _database(url: str) -> dict[str, Any]:
+    database: dict[str, Any]
+    if not url:
+        database = {"ENGINE": "django.db.backends.sqlite3"}
+        database["NAME"] = str(data_folder.path() / "dnwm.sqlite3")
+    elif url.startswith(("postgres://", "postgresql://", "sqlite:///")):
+        from environ import Env
+
+        database = Env.db_url_config(url)
+    else:
+        raise ImproperlyConfigured(
+            "DATABASE_URL must look like postgresql://USER:PASSWORD@HOST/NAME or sqlite:////PATH."
+        )
+    options: dict[str, Any] = {"connect_timeout": 5}
+    if database["ENGINE"].endswith("sqlite3"):
+        # A deferred transaction that later writes fails at once instead of waiting its turn.
+        options = {"transaction_mode": "IMMEDIATE", "timeout": 30}
+        options["init_command"] = ";".join(SQLITE_PRAGMAS)
+    return database | {
+        "OPTIONS": options | database.get("OPTIONS", {}),
+        # One connection a thread, checked before each request, so a restart costs no errors.
+        "CONN_MAX_AGE": None,
+        "CONN_HEALTH_CHECKS": True,
+    }
+
+
+def _cache(url: str) -> dict[str, Any]:
+    """Rate limits live here, so every process must see the same one."""
+    if not url:
+        return {
+            "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
+            "LOCATION": str(data_folder.path() / "cache"),
+            # Past this many, entries are dropped at random, and a limit with them.
+            "OPTIONS": {"MAX_ENTRIES": 20_000},
+        }
+    if not url.startswith(("redis://", "rediss://", "unix://")):
+        raise ImproperlyConfigured("DNWM_CACHE_URL must look like redis://HOST:6379/1.")
+    return {
+        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "LOCATION": url,
+        "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 1},
+    }
+
+
+DATABASES = {"default": _database(environment.text("DATABASE_URL"))}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+CACHES = {"default": _cache(environment.text("DNWM_CACHE_URL"))}
+
+UPLOAD_DIR = data_folder.uploads()
+# Result files can hold secrets, so even a half-received one stays out of the shared /tmp.
+FILE_UPLOAD_TEMP_DIR = UPLOAD_DIR
+FILE_UPLOAD_PERMISSIONS = 0o600

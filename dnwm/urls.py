@@ -1,0 +1,13 @@
+from django.urls import include, path
+
+from dnwm import errors, health
+
+urlpatterns = [
+    path("api/v1/", include("records.api.urls")),
+    path("healthz", health.healthz, name="healthz"),
+    path("", include("records.web.urls")),
+]
+
+handler400 = errors.bad_request
+handler404 = errors.not_found
+handler500 = errors.server_error
