@@ -58,5 +58,6 @@ LOGGING = {
         # Without its default handlers, which would email whole requests to the admins.
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
+        "_granian": {"handlers": [], "level": "ERROR"},
     },
 }

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from dnwm import environment
 from dnwm.settings.accounts import ACCOUNTS_APPS, ACCOUNTS_MIDDLEWARE
 from dnwm.settings.api import API_APPS, API_MIDDLEWARE
 from dnwm.settings.installation import HTTPS, SITE_HOST, SITE_URL
@@ -41,6 +42,8 @@ MIDDLEWARE = [
 
 ROOT_URLCONF = "dnwm.urls"
 WSGI_APPLICATION = "dnwm.wsgi.application"
+WEB_PROCESSES = environment.whole_number("DNWM_WEB_PROCESSES", 2)
+WEB_THREADS = environment.whole_number("DNWM_WEB_THREADS", 6)
 
 TEMPLATES = [
     {

@@ -1,0 +1,57 @@
+# Needs only Python 3.11 or later. Everything else is installed into .venv from requirements/.
+
+PORT ?= 8000
+PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11; do \
+	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null \
+	&& echo $$python && break; done)
+PY := .venv/bin/python
+PIP := $(PY) -m pip --quiet --disable-pip-version-check
+
+.PHONY: run demo test test-postgres lint bench lock
+.SECONDARY:
+
+run: .venv/dnwm.done
+	@exec $(PY) manage.py serve --port $(PORT) $(ARGS)
+
+demo: .venv/dnwm.done
+	@exec $(PY) manage.py serve --port $(PORT) --demo
+
+test: .venv/dnwm.done .venv/test.done
+	$(PY) -m pytest $(ARGS)
+
+test-postgres: .venv/dnwm.done .venv/test.done
+	$(PY) -m tests.servers $(PY) -m pytest $(ARGS)
+
+lint: .venv/dnwm.done .venv/lint.done
+	$(PY) -m ruff check
+	$(PY) -m ruff format --check
+	$(PY) -m mypy
+	.venv/bin/lint-imports
+	DATABASE_URL= DNWM_DATA_DIR=.venv/scratch $(PY) manage.py makemigrations --check --dry-run
+
+bench: .venv/dnwm.done .venv/test.done .venv/bench.done
+	$(PY) -m tests.benchmarks $(ARGS)
+
+# After changing pyproject.toml. Needs uv. Add ARGS=--upgrade to move to newer versions.
+COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
+lock:
+	$(COMPILE) pyproject.toml $(addprefix --group ,build test lint bench) \
+		-o requirements/versions.txt $(ARGS)
+	$(COMPILE) --generate-hashes -c requirements/versions.txt pyproject.toml \
+		-o requirements/run.txt
+	for group in build test lint bench; do \
+		$(COMPILE) --generate-hashes -c requirements/versions.txt --group $$group \
+		-o requirements/$$group.txt || exit; done
+
+.venv/venv.done:
+	$(or $(PYTHON),$(error Python 3.11 or later is needed. Install it, or set PYTHON)) -m venv .venv
+	@touch $@
+
+.venv/%.done: requirements/%.txt .venv/venv.done
+	@echo "Installing the locked packages in $<"
+	@$(PIP) install --require-hashes --no-deps -r $<
+	@touch $@
+
+.venv/dnwm.done: pyproject.toml .venv/run.done .venv/build.done
+	@$(PIP) install --no-deps --no-build-isolation --editable .
+	@touch $@

@@ -1,0 +1,90 @@
+import fcntl
+import os
+import signal
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import django
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, CommandParser, call_command
+from django.db import connections
+
+from dnwm import data_folder, environment, network, supervisor
+
+
+class Command(BaseCommand):
+    help = "Migrate, then run the web server, the worker and the scheduler."
+    # The options decide the settings, so Django is not set up until they have been read.
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        network.add_arguments(parser)
+        parser.add_argument(
+            "--demo", action="store_true", help="a tour with example records, in its own folder"
+        )
+
+    def handle(self, *, host: str, port: str, demo: bool, **options: Any) -> None:
+        for number in supervisor.STOP_SIGNALS:
+            signal.signal(number, signal.default_int_handler)
+        if demo:
+            os.environ["DNWM_DEMO"] = "1"
+        with suppress(KeyboardInterrupt):
+            address = network.free_address(host, port)
+            if environment.is_demo() and not address.is_loopback:
+                raise CommandError("Anyone can act as an admin in the demo, so leave out --host.")
+            data_folder.prepare()
+            with _lock_data_folder():
+                data_folder.remember_site_url(environment.text("DNWM_SITE_URL", address.url(host)))
+                django.setup()
+                self._serve(address, welcome=_install(address))
+
+    def _serve(self, address: network.Address, *, welcome: str) -> None:
+        # Messages are only wake-ups, so none from the last run is worth the risk of reading.
+        for message in data_folder.broker().iterdir():
+            message.unlink()
+        commands = [("web", address.ip, str(address.port)), ("worker",), ("scheduler",)]
+        with supervisor.running(commands) as children:
+            while not address.answers():
+                if children[0].has_exited():
+                    raise CommandError("The web server could not start.")
+                time.sleep(0.1)
+            self.stdout.write(welcome)
+            self.stdout.flush()
+            while True:
+                time.sleep(1)
+                for child in children:
+                    child.revive()
+
+
+@contextmanager
+def _lock_data_folder() -> Iterator[None]:
+    with (data_folder.path() / "serve.lock").open("a") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise CommandError(
+                f"Another `dnwm serve` is already using {data_folder.path()}, at "
+                f"{data_folder.read(data_folder.SITE_URL)}. Stop it, or set DNWM_DATA_DIR."
+            ) from None
+        yield
+
+
+def _install(address: network.Address) -> str:
+    """Bring the database up to date, and return what to tell the person who started us."""
+    from records.services import installation, people
+
+    call_command("migrate", verbosity=0, interactive=False)
+    installation.install()
+    lines = [f"dnwm is running at {settings.SITE_URL}", f"Its data is in {settings.DATA_DIR}"]
+    if address.local_ip != address.ip and not environment.text("DNWM_SITE_URL"):
+        lines.append("To reach it from other machines, set DNWM_SITE_URL to the address they use.")
+    if settings.DEMO:
+        from records.services import demo
+
+        demo.seed()
+    elif link := people.first_admin_link():
+        lines += ["Create the first admin with this one-time link:", link]
+    connections.close_all()
+    return "\n".join([*lines, "Press Ctrl-C to stop."])

@@ -1,0 +1,24 @@
+from typing import Any
+
+from django.core.management import BaseCommand, CommandParser
+from django.db import connections
+
+from dnwm import network, processes
+
+
+class Command(BaseCommand):
+    help = "Run the web server alone. Run `dnwm migrate` first."
+    requires_migrations_checks = True
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        network.add_arguments(parser)
+
+    def get_check_kwargs(self, options: dict[str, Any]) -> dict[str, Any]:
+        return {"databases": ["default"]}
+
+    def handle(self, *, host: str, port: str, **options: Any) -> None:
+        address = network.free_address(host, port)
+        connections.close_all()
+        self.stdout.write(f"Listening at {address.url(host)}")
+        self.stdout.flush()
+        processes.web(address.ip, address.port)

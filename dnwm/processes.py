@@ -1,0 +1,82 @@
+"""The three long-running processes. `serve` starts each as `python -m dnwm.processes NAME`."""
+
+import multiprocessing
+import os
+import sys
+import threading
+import warnings
+from collections.abc import Callable
+from multiprocessing.connection import wait
+from typing import Any
+
+from django.conf import settings
+
+STOP_SECONDS = 5
+
+
+def web(ip: str, port: int) -> None:
+    from granian.constants import HTTPModes, Interfaces
+    from granian.log import LogLevels
+    from granian.server import Server
+
+    Server(
+        "dnwm.wsgi:application",
+        address=ip,
+        port=port,
+        interface=Interfaces.WSGI,
+        # HTTP/2 allows a body with no sign of it in the headers, which WSGI would read as empty.
+        http=HTTPModes.http1,
+        workers=settings.WEB_PROCESSES,
+        # Each thread holds a database connection, and granian's default is hundreds.
+        blocking_threads=settings.WEB_THREADS,
+        blocking_threads_idle_timeout=600,
+        respawn_failed_workers=True,
+        workers_kill_timeout=STOP_SECONDS - 1,
+        log_level=LogLevels.error,
+        log_dictconfig=settings.LOGGING,
+    ).serve(target_loader=_load_application, wrap_loader=False)
+
+
+def worker() -> None:
+    from celery.exceptions import SecurityWarning
+
+    from dnwm.celery import app
+
+    # Celery's warning about root is about unpickling messages, and ours are JSON.
+    warnings.simplefilter("ignore", SecurityWarning)
+    app.start(["--quiet", "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"])
+
+
+def scheduler() -> None:
+    from dnwm.celery import app
+
+    app.start(["--quiet", "beat"])
+
+
+def _load_application() -> Callable[..., Any]:
+    if parent := multiprocessing.parent_process():
+        _exit_when_closed(parent.sentinel)
+    from dnwm.wsgi import application
+
+    return application
+
+
+def _exit_when_closed(pipe: int) -> None:
+    """The system closes the parent's end of a pipe however the parent dies, `kill -9` included."""
+
+    def watch() -> None:
+        wait([pipe])
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+if __name__ == "__main__":
+    _exit_when_closed(sys.stdin.fileno())
+    match sys.argv[1:]:
+        case ["web", ip, port]:
+            web(ip, int(port))
+        case ["worker"]:
+            worker()
+        case ["scheduler"]:
+            scheduler()
