@@ -1,0 +1,70 @@
+"""The terms that a record is found by, and that a query asks for."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from hashlib import sha256
+
+from records.domain.fields import Document
+
+FILTERS = ("scheme", "kind", "language", "input_basis", "source", "status")
+
+# Chinese, Japanese and Thai put no spaces between words, so each character is a term.
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
+_LONGEST = 80
+
+
+def term(field: str, value: str) -> str:
+    folded = " ".join(_fold(value).split())
+    # An index entry has a size limit, and a value can be 2,000 characters.
+    if len(folded) > _LONGEST:
+        folded = sha256(folded.encode()).hexdigest()
+    return f"{field}:{folded}"
+
+
+def filter_labels(document: Document) -> dict[str, str]:
+    """The filters whose values are free text, as this document words them."""
+    return {
+        "scheme": document["generator"]["scheme"],
+        "language": document["population"]["language"],
+    }
+
+
+def record_terms(document: Document, *, status: str, sources: Iterable[str]) -> set[str]:
+    values = [
+        *filter_labels(document).items(),
+        *(("kind", condition["kind"]) for condition in document["conditions"]),
+        *(("source", slug) for slug in sources),
+        ("input_basis", document["input_basis"]),
+        ("status", status),
+    ]
+    texts = [
+        *(document.get(name, "") for name in ("title", "summary", "tested_by")),
+        *(document["generator"][name] for name in ("model", "scheme")),
+        *(document["population"][name] for name in ("domain", "language")),
+        document["detector"]["implementation"],
+        *(condition["name"] for condition in document["conditions"]),
+    ]
+    return {term(field, value) for field, value in values} | _word_terms(" ".join(texts))
+
+
+def query_terms(query: Mapping[str, str]) -> set[str]:
+    """The terms that a record must all have. Withdrawn records match only when asked for."""
+    values = {"status": "published"} | {name: query[name] for name in FILTERS if query.get(name)}
+    words = query.get("q", "")
+    # A search with no words in it, such as "%", finds nothing rather than everything.
+    wanted = _word_terms(words) or ({term("word", "")} if words else set())
+    return {term(field, value) for field, value in values.items()} | wanted
+
+
+def _word_terms(text: str) -> set[str]:
+    return {term("word", word) for word in set(_WORD.findall(_fold(text)))}
+
+
+def _fold(text: str) -> str:
+    """Without letter case or accents."""
+    if text.isascii():
+        return text.lower()
+    decomposed = unicodedata.normalize("NFKD", text).casefold()
+    return "".join(char for char in decomposed if not unicodedata.category(char).startswith("M"))

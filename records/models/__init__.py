@@ -1,0 +1,45 @@
+"""Shape and constraints only: the rules are in `records.services`."""
+
+from records.models.changelog import Action, ChangeLogEntry, Interface
+from records.models.editions import Condition, Correction, Edition
+from records.models.evaluations import Evaluation, Revision, State, Status
+from records.models.jobs import Job, Tally
+from records.models.ledger import Checkpoint, Export, Installation, LedgerEntry, TreeNode
+from records.models.notices import Note, Redaction, Withdrawal
+from records.models.people import ApiToken, Role, SignInLink, User
+from records.models.reports import ReaderReport
+from records.models.search import FilterValue, SearchTerm
+from records.models.sources import Finding, Source, SourceReview
+
+__all__ = [
+    "Action",
+    "ApiToken",
+    "ChangeLogEntry",
+    "Checkpoint",
+    "Condition",
+    "Correction",
+    "Edition",
+    "Evaluation",
+    "Export",
+    "FilterValue",
+    "Finding",
+    "Installation",
+    "Interface",
+    "Job",
+    "LedgerEntry",
+    "Note",
+    "ReaderReport",
+    "Redaction",
+    "Revision",
+    "Role",
+    "SearchTerm",
+    "SignInLink",
+    "Source",
+    "SourceReview",
+    "State",
+    "Status",
+    "Tally",
+    "TreeNode",
+    "User",
+    "Withdrawal",
+]

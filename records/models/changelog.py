@@ -1,0 +1,72 @@
+from django.db import models
+from django.utils import timezone
+
+from records.models.evaluations import Evaluation
+from records.models.history import Redactable
+from records.models.people import User
+
+
+class Interface(models.TextChoices):
+    WEB = "web", "Browser"
+    API = "api", "API"
+    COMMAND = "command", "Command line"
+    WORKER = "worker", "Background job"
+
+
+class Action(models.TextChoices):
+    CREATED = "created"
+    SAVED = "saved"
+    SUBMITTED = "submitted"
+    RETURNED = "returned"
+    DISCARDED = "discarded"
+    APPROVED = "approved"
+    NOTED = "noted", "Note added"
+    WITHDRAWN = "withdrawn"
+    REDACTED = "redacted"
+    CONFIRMED = "confirmed"
+    SUPERSEDED = "superseded"
+
+    SOURCE_ADDED = "source_added", "Source added"
+    SOURCE_REVIEWED = "source_reviewed", "Source reviewed"
+    SOURCE_REDACTED = "source_redacted", "Source notes redacted"
+    EXPORTS_REGENERATED = "exports_regenerated", "Exports regenerated"
+    JOB_RETRIED = "job_retried", "Job retried"
+
+    REPORT_RECEIVED = "report_received", "Reader report received"
+    REPORT_CLOSED = "report_closed", "Reader report closed"
+    CONTACT_ERASED = "contact_erased", "Reader's contact details erased"
+
+    USER_ADDED = "user_added", "Person added"
+    ROLE_CHANGED = "role_changed", "Role changed"
+    USER_DEACTIVATED = "user_deactivated", "Person deactivated"
+    USER_REACTIVATED = "user_reactivated", "Person reactivated"
+    PROFILE_CHANGED = "profile_changed", "Byline or email changed"
+    PASSWORD_CHANGED = "password_changed", "Password changed"
+    SECOND_FACTOR_CHANGED = "second_factor_changed", "Second factor changed"
+    LINK_ISSUED = "link_issued", "Sign-in link issued"
+    TOKEN_CREATED = "token_created", "API token created"
+    TOKEN_REVOKED = "token_revoked", "API token revoked"
+
+
+class ChangeLogEntry(Redactable):
+    """Who did what, when and through which interface. Private."""
+
+    text_fields = ("comment",)
+
+    time = models.DateTimeField(default=timezone.now, db_index=True)
+    # Null for a reader, a command or a background job.
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+    interface = models.CharField(max_length=16, choices=Interface)
+    action = models.CharField(max_length=32, choices=Action)
+    evaluation = models.ForeignKey(Evaluation, models.PROTECT, null=True, related_name="log")
+    revision = models.PositiveIntegerField(null=True)
+    edition = models.PositiveIntegerField(null=True)
+    # What else it concerns: a source's slug, a username, a report's reference or a record's id.
+    subject = models.CharField(max_length=200, blank=True)
+    comment = models.TextField(blank=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["user", "id"], name="log_by_person"),
+            models.Index(fields=["action", "id"], name="log_by_action"),
+        ]

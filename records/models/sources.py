@@ -1,0 +1,34 @@
+from django.db import models
+from django.utils import timezone
+
+from records.models.history import History, Redactable
+
+
+class Finding(models.TextChoices):
+    UNCHANGED = "unchanged"
+    CHANGED = "changed"
+    UNAVAILABLE = "unavailable"
+
+
+class Source(History):
+    slug = models.CharField(primary_key=True, max_length=200)
+    title = models.TextField()
+    url = models.TextField(blank=True)
+    # The method's own sources are cited by every export.
+    method = models.BooleanField(default=False)
+
+
+class SourceReview(Redactable):
+    """One dated look at a source. Ids rise in commit order."""
+
+    text_fields = ("note",)
+
+    source = models.ForeignKey(Source, models.PROTECT, related_name="reviews")
+    reviewed_on = models.DateField()
+    finding = models.CharField(max_length=16, choices=Finding)
+    note = models.TextField(blank=True)
+    by = models.CharField(max_length=200)
+    logged_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-reviewed_on", "-id"]

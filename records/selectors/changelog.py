@@ -1,0 +1,39 @@
+from collections.abc import Iterator
+from datetime import date, datetime, time
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from records.models import ChangeLogEntry
+from records.selectors.paging import Page, page, walk
+
+
+def entries(
+    *,
+    evaluation_id: str | None = None,
+    username: str | None = None,
+    action: str | None = None,
+    since: date | None = None,
+    until: date | None = None,
+) -> QuerySet[ChangeLogEntry]:
+    """Newest first. Both dates are included, and are days in the newsroom's time zone."""
+    zone = timezone.get_current_timezone()
+    filters = {
+        "evaluation": evaluation_id,
+        "user__username": username,
+        "action": action,
+        "time__gte": since and datetime.combine(since, time.min, zone),
+        "time__lte": until and datetime.combine(until, time.max, zone),
+    }
+    given = {name: value for name, value in filters.items() if value}
+    return ChangeLogEntry.objects.filter(**given).select_related("user").order_by("-pk")
+
+
+def page_of(
+    rows: QuerySet[ChangeLogEntry], *, cursor: int | None = None, limit: int = 50
+) -> Page[ChangeLogEntry]:
+    return page(rows if cursor is None else rows.filter(pk__lt=cursor), limit, lambda row: row.pk)
+
+
+def every(rows: QuerySet[ChangeLogEntry]) -> Iterator[ChangeLogEntry]:
+    return walk(lambda cursor: page_of(rows, cursor=cursor, limit=1000))

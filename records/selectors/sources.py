@@ -1,0 +1,89 @@
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db.models import Max, QuerySet
+from django.utils import timezone
+
+from records.domain import search
+from records.domain.fields import Document
+from records.domain.refusals import NotFound
+from records.models import Action, ChangeLogEntry, Evaluation, Finding, SearchTerm, Source
+from records.selectors import records
+
+
+@dataclass(frozen=True, slots=True)
+class Catalogue:
+    """Every source as it was reviewed at one moment."""
+
+    entries: dict[str, dict[str, Any]]
+    method: list[str]
+    newest_review: int
+    # For each source, the newest review that found it changed or unavailable.
+    last_changed: dict[str, int]
+
+    def cited_by(self, document: Document) -> list[dict[str, Any]]:
+        return [self.entries[slug] for slug in self._slugs(document)]
+
+    def needs_confirming(self, record: Evaluation) -> bool:
+        return record.source_changed or any(
+            self.last_changed.get(slug, 0) > record.confirmed_review
+            for slug in self._slugs(record.live.revision.document)
+        )
+
+    def _slugs(self, document: Document) -> list[str]:
+        return list(dict.fromkeys([*self.method, *document.get("sources", [])]))
+
+
+def catalogue() -> Catalogue:
+    # One query, so that it is one snapshot. The latest review of each source comes last.
+    rows = Source.objects.order_by("slug", "reviews__reviewed_on", "reviews__id").values_list(
+        "slug", "title", "url", "method", "reviews__id", "reviews__reviewed_on", "reviews__finding"
+    )
+    entries, method, newest = {}, {}, 0
+    last_changed: dict[str, int] = {}
+    for slug, title, url, is_method, review, reviewed_on, finding in rows:
+        entries[slug] = {
+            "slug": slug,
+            "title": title,
+            "url": url or None,
+            "reviewed_on": reviewed_on.isoformat() if reviewed_on else None,
+            "finding": finding,
+        }
+        if is_method:
+            method[slug] = True
+        if review:
+            newest = max(newest, review)
+            if finding != Finding.UNCHANGED:
+                last_changed[slug] = max(last_changed.get(slug, 0), review)
+    return Catalogue(entries, list(method), newest, last_changed)
+
+
+def every() -> QuerySet[Source]:
+    """Sources with their reviews, latest first, and their redactions."""
+    return Source.objects.prefetch_related("reviews", "redactions").order_by("slug")
+
+
+def get(slug: str) -> Source:
+    source = every().filter(pk=slug).first() if slug.isprintable() else None
+    if source is None:
+        raise NotFound("There is no such source.")
+    return source
+
+
+def due() -> QuerySet[Source]:
+    """Sources that nobody has reviewed for `SOURCE_REVIEW_DAYS`, or ever."""
+    limit = timezone.localdate() - timedelta(days=settings.SOURCE_REVIEW_DAYS)
+    dated = Source.objects.annotate(reviewed_on=Max("reviews__reviewed_on"))
+    return dated.exclude(reviews__reviewed_on__gt=limit).order_by("slug")
+
+
+def citing(slug: str) -> QuerySet[SearchTerm]:
+    """One row for each published record that cites the source."""
+    return records.matching({search.term("source", slug), records.PUBLISHED})
+
+
+def log(source: Source) -> QuerySet[ChangeLogEntry]:
+    actions = [Action.SOURCE_REVIEWED, Action.SOURCE_REDACTED]
+    return ChangeLogEntry.objects.filter(action__in=actions, subject=source.slug)

@@ -1,0 +1,65 @@
+"""The demo's cast and records, made through the same services as anyone's."""
+
+from records.domain.examples import example
+from records.domain.fields import Document
+from records.models import Evaluation, Interface, Role, User
+from records.services import drafting, people, review
+from records.services.actors import Actor
+from records.services.lock import writing
+
+
+@writing()
+def seed() -> None:
+    """Add one person for each role, named after it, and something for each to look at."""
+    if User.objects.exists():
+        return
+    command = Actor(None, Interface.COMMAND)
+    reporter, editor, _ = (
+        Actor(
+            people.add(username=role.value, role=role, byline=f"Demo {role}", actor=command),
+            Interface.COMMAND,
+        )
+        for role in Role
+    )
+
+    def publish(evaluation: Evaluation, notice: dict[str, str] | None = None) -> Evaluation:
+        submission = {"revision": evaluation.head.number, "correction": notice}
+        submitted = drafting.submit(evaluation_id=evaluation.pk, data=submission, actor=reporter)
+        approval = {"revision": submitted.head.number}
+        return review.approve(evaluation_id=evaluation.pk, data=approval, actor=editor)
+
+    title = "Illustrative scenario: a miscount and its correction"
+    mistaken = publish(drafting.create(data=_scenario(title, tp=68), actor=reporter))
+    corrected = drafting.save(
+        evaluation_id=mistaken.pk,
+        data=_scenario(title, tp=60),
+        versions=[mistaken.version],
+        actor=reporter,
+    )
+    publish(
+        corrected,
+        {
+            "kind": "correction",
+            "reason": "The first edition gave 68 detections after editing. The scenario has 60.",
+            "evidence": "Its paired table: 55 detected both times, and 5 only after editing.",
+        },
+    )
+    for name in ("illustrative", "kgw"):
+        publish(drafting.create(data=example(name), actor=reporter))
+    drafting.create(
+        data=_scenario("Illustrative scenario: a lighter edit, ready to submit", tp=64),
+        actor=reporter,
+    )
+
+
+def _scenario(title: str, *, tp: int) -> Document:
+    document = example("illustrative")
+    [condition] = document["conditions"]
+    counts = condition["counts"] | {"tp": tp, "fn": 100 - tp}
+    paired = {name: condition["paired"][name] for name in ("same_examples", "detected_before")} | {
+        "detected_both": tp - 5
+    }
+    return document | {
+        "title": title,
+        "conditions": [condition | {"counts": counts, "paired": paired}],
+    }

@@ -1,0 +1,43 @@
+"""The one way in for a document: the method's rules, then those that need the register."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from records.domain.fields import Document
+from records.domain.problems import Invalid, Problem
+from records.domain.validation import Need, examine
+from records.models import Evaluation, Source
+
+
+def accept(data: object, *, need: Need, evaluation: Evaluation | None = None) -> Document:
+    document, problems = examine(data, need=need)
+    problems += _unknown_sources(document.get("sources", []))
+    if "supersedes" in document:
+        problems += _cannot_supersede(document["supersedes"], evaluation, need)
+    if problems:
+        raise Invalid(problems)
+    return document
+
+
+def _unknown_sources(slugs: list[Any]) -> Iterator[Problem]:
+    known = set(Source.objects.values_list("slug", flat=True)) if slugs else set()
+    for index, slug in enumerate(slugs):
+        if isinstance(slug, str) and slug not in known:
+            yield Problem(
+                f"/sources/{index}",
+                "invalid",
+                "No source has this slug. Choose a registered one, or ask an editor to add it.",
+            )
+
+
+def _cannot_supersede(record_id: str, rerun: Evaluation | None, need: Need) -> Iterator[Problem]:
+    target = Evaluation.objects.filter(pk=record_id).first()
+    detail = None
+    if target is None or target.position is None:
+        detail = "No published record has this id. Copy it from the end of the record's address."
+    elif rerun and rerun.position is not None and rerun.position <= target.position:
+        detail = "A rerun can only replace a record that was published before it."
+    elif need is Need.PUBLISH and rerun and target.superseded_by_id not in (None, rerun.pk):
+        detail = f"That record was already replaced by {target.superseded_by_id}. Name that one."
+    if detail:
+        yield Problem("/supersedes", "invalid", detail)

@@ -1,0 +1,127 @@
+"""What a reporter does: create, save, submit and discard."""
+
+from collections.abc import Collection
+from hashlib import sha256
+from typing import Any
+
+from records.domain import actions, diff
+from records.domain.export import canonical
+from records.domain.fields import Document
+from records.domain.parsing import parse
+from records.domain.problems import invalid
+from records.domain.refusals import Conflict, Stale
+from records.domain.validation import Need
+from records.models import Action, Correction, Evaluation, Revision, Role, State, User
+from records.selectors import evaluations
+from records.services import changelog, documents, states
+from records.services.actors import Actor
+from records.services.lock import writing
+
+
+@writing()
+def create(*, data: object, actor: Actor, idempotency_key: str = "") -> Evaluation:
+    """Start a draft. A repeat with the same key answers with the evaluation that it made."""
+    user = actor.require(Role.REPORTER)
+    document = documents.accept(data, need=Need.DRAFT)
+    digest = sha256(idempotency_key.encode()).hexdigest() if idempotency_key else ""
+    if digest and (first := evaluations.first_revision(user, idempotency_digest=digest)):
+        if not _same(first.document, document):
+            raise invalid(
+                "",
+                "idempotency_key_reused",
+                "This Idempotency-Key came with another document before. Use a new key.",
+            )
+        return evaluations.get(first.evaluation_id)
+    evaluation = Evaluation.objects.create(created_by=user, idempotency_digest=digest)
+    _add_revision(evaluation, document, user)
+    states.move(evaluation, State.DRAFT)
+    changelog.record(Action.CREATED, actor, evaluation)
+    return evaluation
+
+
+@writing()
+def save(
+    *, evaluation_id: str, data: object, versions: Collection[int], actor: Actor
+) -> Evaluation:
+    """Save a new revision, provided that the evaluation is still at one of `versions`."""
+    user = actor.require(Role.REPORTER)
+    evaluation = evaluations.get(evaluation_id)
+    if evaluation.version not in versions:
+        raise Stale("The evaluation changed after you opened it. Read the change, then save again.")
+    if evaluation.state in (State.WITHDRAWN, State.DISCARDED):
+        raise Conflict(
+            f"This evaluation was {evaluation.state}, which is final. Copy it into a new draft."
+        )
+    document = documents.accept(data, need=Need.DRAFT, evaluation=evaluation)
+    if not _same(document, evaluation.head.document):
+        _add_revision(evaluation, document, user)
+        states.move(evaluation, State.DRAFT)
+        changelog.record(Action.SAVED, actor, evaluation)
+    return evaluation
+
+
+@writing()
+def submit(*, evaluation_id: str, data: object, actor: Actor) -> Evaluation:
+    """Ask for a review. After the first edition this takes a notice, saved as a revision."""
+    user = actor.require(Role.REPORTER)
+    request = parse(actions.Submit, data)
+    evaluation = states.expect(evaluation_id, request.revision, State.DRAFT)
+    document = evaluation.head.document
+    documents.accept(document, need=Need.PUBLISH, evaluation=evaluation)
+    if evaluation.edition:
+        notice = _notice(evaluation.edition.revision.document, document, request.correction)
+        _add_revision(evaluation, document, user, notice)
+    elif request.correction:
+        raise invalid("/correction", "invalid", "A first edition corrects nothing. Leave this out.")
+    states.move(evaluation, State.IN_REVIEW)
+    changelog.record(Action.SUBMITTED, actor, evaluation)
+    return evaluation
+
+
+@writing()
+def discard(*, evaluation_id: str, data: object, actor: Actor) -> Evaluation:
+    """Give up the unpublished work. It stays in the history, behind a copy of any live edition."""
+    user = actor.require(Role.REPORTER)
+    request = parse(actions.OnRevision, data)
+    evaluation = states.expect(evaluation_id, request.revision, State.DRAFT, State.IN_REVIEW)
+    if evaluation.edition:
+        _add_revision(evaluation, evaluation.edition.revision.document, user)
+    evaluation.settled_revision = evaluation.head.number
+    states.move(evaluation, State.PUBLISHED if evaluation.edition else State.DISCARDED)
+    changelog.record(Action.DISCARDED, actor, evaluation)
+    return evaluation
+
+
+def _notice(live: Document, document: Document, notice: actions.Notice | None) -> dict[str, Any]:
+    if _same(live, document):
+        raise Conflict("This is the same as the live edition. Change it first, or discard it.")
+    if notice is None:
+        raise invalid("/correction", "required", "Tell readers what changed and why.")
+    is_correction = notice.kind == Correction.Kind.CORRECTION
+    if not is_correction and diff.must_be_correction(live, document):
+        raise invalid(
+            "/correction/kind",
+            "must_be_correction",
+            "This changes or removes something that the record stated, so it is a correction.",
+        )
+    if is_correction and not notice.evidence:
+        raise invalid(
+            "/correction/evidence", "required", "Say what shows that the new values are right."
+        )
+    return notice.model_dump()
+
+
+def _add_revision(
+    evaluation: Evaluation, document: Document, author: User, notice: dict[str, Any] | None = None
+) -> None:
+    evaluation.revision = Revision.objects.create(
+        evaluation=evaluation,
+        number=evaluation.revision.number + 1 if evaluation.revision else 1,
+        document=document,
+        notice=notice,
+        author=author,
+    )
+
+
+def _same(one: Document, other: Document) -> bool:
+    return canonical(one) == canonical(other)

@@ -1,0 +1,22 @@
+import secrets
+from urllib.parse import urlsplit
+
+from django.conf import settings
+
+from records.models import Installation
+from records.services import ledger, sources
+from records.services.lock import writing
+
+
+@writing()
+def install() -> None:
+    """Begin the ledger and register the first sources, once.
+
+    This is not a migration, so that `restore` can find a migrated database still empty.
+    """
+    if Installation.objects.exists():
+        ledger.require_signing_key()
+        return
+    # The random part tells apart registers that began at the same address, such as localhost.
+    ledger.begin(f"{urlsplit(settings.SITE_URL).hostname}/dnwm/{secrets.token_hex(6)}")
+    sources.seed()

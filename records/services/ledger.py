@@ -1,0 +1,72 @@
+"""Appending to the ledger. Callers hold the write lock."""
+
+from base64 import b64decode
+from collections.abc import Sequence
+from hashlib import sha256
+
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.utils import timezone
+
+from records.domain import checkpoint
+from records.domain.export import canonical, timestamp
+from records.domain.merkle import Frontier
+from records.models import Checkpoint, Edition, Export, Installation, LedgerEntry, TreeNode
+from records.selectors import ledger
+
+
+def begin(origin: str) -> None:
+    """Fix the ledger's origin and key, and sign the empty tree."""
+    Installation.objects.create(
+        origin=origin, verifier_key=checkpoint.verifier_key(origin, _seed())
+    )
+    _sign(Frontier())
+
+
+def append(action: LedgerEntry.Action, bodies: Sequence[tuple[Edition, bytes]]) -> list[Export]:
+    """Store each export with the entry that vouches for it, and sign the longer tree."""
+    if not bodies:
+        return []
+    tree = Frontier.load(ledger.size(), ledger.nodes)
+    time = timestamp(timezone.now())
+    entries, exports, nodes = [], [], {}
+    for edition, body in bodies:
+        digest = sha256(body).hexdigest()
+        leaf = canonical(
+            {
+                "index": tree.size,
+                "time": time,
+                "action": action.value,
+                "record": edition.evaluation_id,
+                "edition": edition.number,
+                "export_sha256": digest,
+                "results_sha256": edition.results_sha256,
+            }
+        )
+        entries.append(LedgerEntry(index=tree.size, action=action.value, leaf=leaf))
+        exports.append(Export(entry_id=tree.size, edition_id=edition.pk, sha256=digest, body=body))
+        nodes.update(tree.append(leaf))
+    LedgerEntry.objects.bulk_create(entries)
+    Export.objects.bulk_create(exports)
+    TreeNode.objects.bulk_create(TreeNode(number, digest) for number, digest in nodes.items())
+    _sign(tree)
+    return exports
+
+
+def require_signing_key() -> Installation:
+    installation = Installation.objects.get()
+    if checkpoint.verifier_key(installation.origin, _seed()) != installation.verifier_key:
+        raise ImproperlyConfigured(
+            "The signing key is not the one that this register's ledger began with. Put the"
+            " original signing.key in the data folder, or set DNWM_SIGNING_KEY to its contents."
+        )
+    return installation
+
+
+def _sign(tree: Frontier) -> None:
+    head = checkpoint.TreeHead(require_signing_key().origin, tree.size, tree.root())
+    Checkpoint.objects.create(size=tree.size, note=checkpoint.sign(head, _seed()))
+
+
+def _seed() -> bytes:
+    return b64decode(settings.SIGNING_KEY)

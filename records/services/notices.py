@@ -1,0 +1,66 @@
+"""What an editor says about a published record: a note, a withdrawal or a confirmation."""
+
+from collections.abc import Iterable
+
+from records.domain import actions
+from records.domain.parsing import parse
+from records.domain.refusals import Conflict
+from records.models import Action, Evaluation, LedgerEntry, Note, Role, State, Withdrawal
+from records.selectors import sources
+from records.services import changelog, exports, reruns, search, states
+from records.services.actors import Actor
+from records.services.lock import writing
+
+
+@writing()
+def add_note(*, evaluation_id: str, data: object, actor: Actor) -> Evaluation:
+    editor = actor.require(Role.EDITOR)
+    text = parse(actions.AddNote, data).text
+    evaluation = states.expect_record(evaluation_id, withdrawn_too=True)
+    Note.objects.create(evaluation=evaluation, text=text, by=editor.byline)
+    exports.issue(evaluation, LedgerEntry.Action.REGENERATED)
+    changelog.record(Action.NOTED, actor, evaluation, comment=text)
+    return evaluation
+
+
+@writing()
+def withdraw(*, evaluation_id: str, data: object, actor: Actor) -> Evaluation:
+    editor = actor.require(Role.EDITOR)
+    reason = parse(actions.Withdraw, data).reason
+    evaluation = states.expect_record(evaluation_id)
+    Withdrawal.objects.create(evaluation=evaluation, reason=reason, by=editor.byline)
+    states.move(evaluation, State.WITHDRAWN)
+    exports.issue(evaluation, LedgerEntry.Action.WITHDRAWN)
+    search.index(evaluation)
+    changelog.record(Action.WITHDRAWN, actor, evaluation, comment=reason)
+    reruns.link(evaluation, actor)
+    return evaluation
+
+
+@writing()
+def confirm(*, evaluation_id: str, data: object, actor: Actor) -> Evaluation:
+    """State that the record still stands after a source changed, which lifts its caution."""
+    actor.require(Role.EDITOR)
+    note = parse(actions.Confirm, data).note
+    evaluation = states.expect_record(evaluation_id)
+    catalogue = sources.catalogue()
+    if not catalogue.needs_confirming(evaluation):
+        raise Conflict("No source of this record has changed since it was last confirmed.")
+    evaluation.source_changed = False
+    evaluation.confirmed_review = catalogue.newest_review
+    evaluation.save(update_fields=["source_changed", "confirmed_review"])
+    exports.issue(evaluation, LedgerEntry.Action.REGENERATED)
+    changelog.record(Action.CONFIRMED, actor, evaluation, comment=note)
+    return evaluation
+
+
+def confirm_many(*, evaluation_ids: Iterable[str], data: object, actor: Actor) -> int:
+    """Confirm those that still need it, each in its own short transaction, and count them."""
+    confirmed = 0
+    for evaluation_id in evaluation_ids:
+        try:
+            confirm(evaluation_id=evaluation_id, data=data, actor=actor)
+        except Conflict:
+            continue  # Another editor got there first.
+        confirmed += 1
+    return confirmed

@@ -1,0 +1,109 @@
+"""What an editor does with work in review: publish it, or send it back."""
+
+from hashlib import sha256
+
+from records.domain import actions, diff, metrics
+from records.domain.export import canonical
+from records.domain.parsing import parse
+from records.domain.refusals import Forbidden
+from records.domain.validation import Need
+from records.models import (
+    Action,
+    Condition,
+    Correction,
+    Edition,
+    Evaluation,
+    LedgerEntry,
+    Role,
+    State,
+    User,
+)
+from records.selectors import evaluations, ledger, sources
+from records.services import changelog, documents, exports, reruns, search, states
+from records.services.actors import Actor
+from records.services.lock import writing
+
+
+@writing()
+def approve(*, evaluation_id: str, data: object, actor: Actor) -> Evaluation:
+    """Publish exactly the revision that the editor read."""
+    editor = actor.require(Role.EDITOR)
+    request = parse(actions.Approve, data)
+    evaluation = states.expect(evaluation_id, request.revision, State.IN_REVIEW)
+    contributors = evaluations.contributors(evaluation)
+    if editor in contributors:
+        _require_alone(contributors, request.alone)
+    # Another rerun of the same record may have been published since this was submitted.
+    documents.accept(evaluation.head.document, need=Need.PUBLISH, evaluation=evaluation)
+
+    previous = evaluation.edition
+    catalogue = sources.catalogue()
+    if previous:
+        # Settled now, so that dropping a changed source cannot shake off its caution.
+        evaluation.source_changed = catalogue.needs_confirming(evaluation)
+    else:
+        evaluation.position = ledger.size()
+        evaluation.confirmed_review = catalogue.newest_review
+    evaluation.edition = _create_edition(evaluation, editor, contributors)
+    evaluation.settled_revision = evaluation.head.number
+    states.move(evaluation, State.PUBLISHED)
+
+    exports.issue(
+        evaluation, LedgerEntry.Action.CORRECTED if previous else LedgerEntry.Action.PUBLISHED
+    )
+    search.index(evaluation)
+    notice = evaluation.head.notice
+    changelog.record(Action.APPROVED, actor, evaluation, comment=notice["reason"] if notice else "")
+    reruns.link(evaluation, actor)
+    return evaluation
+
+
+@writing()
+def send_back(*, evaluation_id: str, data: object, actor: Actor) -> Evaluation:
+    actor.require(Role.EDITOR)
+    request = parse(actions.Return, data)
+    evaluation = states.expect(evaluation_id, request.revision, State.IN_REVIEW)
+    states.move(evaluation, State.DRAFT)
+    changelog.record(Action.RETURNED, actor, evaluation, comment=request.comment)
+    return evaluation
+
+
+def _require_alone(contributors: list[User], alone: bool) -> None:
+    if evaluations.has_second_editor(contributors):
+        raise Forbidden("You worked on this, so another editor must approve it.")
+    if not alone:
+        raise Forbidden(
+            "You worked on this, and so did every other editor. You can publish it alone, and the"
+            " record will say that no second editor checked it."
+        )
+
+
+def _create_edition(evaluation: Evaluation, editor: User, contributors: list[User]) -> Edition:
+    revision, previous = evaluation.head, evaluation.edition
+    results = metrics.results(revision.document)
+    edition = Edition.objects.create(
+        evaluation=evaluation,
+        number=previous.number + 1 if previous else 1,
+        revision=revision,
+        results=results,
+        results_sha256=sha256(canonical(results)).hexdigest(),
+        approved_by=editor,
+        review={
+            "logged_by": [person.byline for person in contributors],
+            "approved_by": editor.byline,
+            "second_editor": editor not in contributors,
+        },
+    )
+    Condition.objects.bulk_create(
+        Condition(edition=edition, key=condition["key"], **condition["counts"])
+        for condition in revision.document["conditions"]
+    )
+    if previous:
+        Correction.objects.create(
+            edition=edition,
+            kind=revision.notice["kind"],
+            reason=revision.notice["reason"],
+            evidence=revision.notice["evidence"] or "",
+            changes=diff.changes(previous.revision.document, revision.document),
+        )
+    return edition

@@ -1,0 +1,22 @@
+"""Celery's entry points. Services wake them by name."""
+
+from celery import shared_task
+
+from records.models import Job
+from records.services import jobs, regeneration, reports, scrubbing
+
+RUNNERS = {
+    Job.Kind.REGENERATE.value: regeneration.run,
+    Job.Kind.SCRUB.value: scrubbing.run,
+}
+
+
+@shared_task(name="records.run_job")
+def run_job(job_id: int) -> None:
+    jobs.run(job_id, RUNNERS)
+
+
+@shared_task(name="records.sweep")
+def sweep() -> None:
+    jobs.sweep()
+    reports.forget_senders()

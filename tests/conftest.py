@@ -1,0 +1,33 @@
+import pytest
+from django.test import TransactionTestCase
+from hypothesis import HealthCheck, settings
+
+from tests.newsroom import Newsroom
+
+pytest_plugins = ["tests.servers"]
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def flush_past_the_triggers():
+    """Transactional tests end by emptying every table, which history otherwise refuses."""
+    from records.models import triggers
+
+    flush = TransactionTestCase._fixture_teardown
+
+    def teardown(self):
+        triggers.drop()
+        flush(self)  # Flushing ends as migrating does, by putting the triggers back.
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(TransactionTestCase, "_fixture_teardown", teardown)
+        yield
+
+
+@pytest.fixture
+def newsroom(db):
+    return Newsroom()

@@ -1,0 +1,94 @@
+"""A started register with a fixed cast, and the editorial steps that most tests begin with."""
+
+import copy
+import json
+
+from records.domain.examples import example
+from records.models import Interface, Job, Role
+from records.selectors import evaluations, ledger, records
+from records.services import drafting, installation, jobs, people, review, sources
+from records.services.actors import Actor
+
+NOTICE = {"kind": "correction", "reason": "A count was mistyped.", "evidence": "The run's log."}
+
+
+def document(name="illustrative", changes=None, **fields):
+    """An example with top-level `fields` replaced, and `changes` set by JSON pointer."""
+    result = copy.deepcopy(example(name)) | fields
+    for pointer, value in (changes or {}).items():
+        *path, last = [int(step) if step.isdigit() else step for step in pointer.split("/")[1:]]
+        parent = result
+        for step in path:
+            parent = parent[step]
+        parent[last] = value
+    return result
+
+
+class Newsroom:
+    """`reporter`, `editor`, `other_editor` and `admin` are actors; each has a `.user`."""
+
+    def __init__(self):
+        installation.install()
+        self.reporter = self.hire("reporter", Role.REPORTER)
+        self.editor = self.hire("editor", Role.EDITOR)
+        self.other_editor = self.hire("other_editor", Role.EDITOR)
+        self.admin = self.hire("admin", Role.ADMIN)
+
+    @staticmethod
+    def hire(username, role):
+        byline = f"The {username.replace('_', ' ')}"
+        user = people.add(
+            username=username, role=role, byline=byline, actor=Actor(None, Interface.COMMAND)
+        )
+        return Actor(user, Interface.WEB)
+
+    def token(self, actor):
+        return people.create_token(user=actor.user, name="Tests", actor=actor)
+
+    def draft(self, data=None, by=None):
+        return drafting.create(data=document() if data is None else data, actor=by or self.reporter)
+
+    def save(self, evaluation, data, by=None):
+        return drafting.save(
+            evaluation_id=evaluation.pk,
+            data=data,
+            versions=[evaluations.get(evaluation.pk).version],
+            actor=by or self.reporter,
+        )
+
+    def act(self, service, evaluation, by=None, **data):
+        """Call a service that takes an evaluation's id and a body, by default as the editor."""
+        return service(evaluation_id=evaluation.pk, data=data, actor=by or self.editor)
+
+    def on_newest(self, service, evaluation, by=None, **data):
+        revision = evaluations.get(evaluation.pk).head.number
+        return self.act(service, evaluation, by, revision=revision, **data)
+
+    def submit(self, evaluation, notice=None, by=None):
+        return self.on_newest(drafting.submit, evaluation, by or self.reporter, correction=notice)
+
+    def approve(self, evaluation, by=None, **data):
+        return self.on_newest(review.approve, evaluation, by, **data)
+
+    def publish(self, data=None):
+        return self.approve(self.submit(self.draft(data)))
+
+    def correct(self, evaluation, data, notice=NOTICE):
+        return self.approve(self.submit(self.save(evaluation, data), notice))
+
+    def review_source(self, slug, finding="unchanged", **data):
+        data = {"reviewed_on": "2026-12-01", "finding": finding} | data
+        return sources.log_review(slug=slug, data=data, actor=self.editor)
+
+    def work(self):
+        """Do the owed jobs in this process. A scrub needs a transactional test."""
+        from records.tasks import RUNNERS
+
+        for job in Job.objects.filter(state=Job.State.OWED).order_by("pk"):
+            jobs.run(job.pk, RUNNERS)
+
+    def export(self, evaluation):
+        return records.current(evaluation.pk).export
+
+    def entries(self):
+        return [json.loads(leaf) for _, leaf in ledger.leaves(limit=100_000)]
