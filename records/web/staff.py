@@ -6,8 +6,8 @@ from http import HTTPStatus
 from typing import Any, TypeVar
 
 from django.contrib.auth.views import redirect_to_login
-from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponse
+from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
@@ -16,6 +16,7 @@ from records.domain.problems import Invalid
 from records.domain.refusals import Conflict, Forbidden, Gone, NotFound, Refused, Stale, TooMany
 from records.models import Interface, Role, User
 from records.services.actors import Actor
+from records.web.forms import PageForm
 
 T = TypeVar("T")
 View = Callable[..., HttpResponseBase]
@@ -61,22 +62,29 @@ def staff(role: Role) -> Callable[[View], View]:
     return decorate
 
 
-def attempt(form: BaseForm, service: Callable[[], T]) -> T | None:
-    """Call a service for a bound form. If it refuses, the form says why and the answer is None.
-
-    A problem goes to the field that is named after the end of its pointer.
-    """
+def attempt(form: PageForm, service: Callable[[], T]) -> T | None:
+    """Call a service if the form was sent. If it refuses, the form says why and this gives None."""
     if not form.is_valid():
         return None
     try:
         return service()
     except Invalid as error:
-        for problem in error.problems:
-            name = problem.pointer.rpartition("/")[2]
-            form.add_error(name if name in form.fields else None, problem.detail)
+        form.add_problems(error)
     except (Conflict, Forbidden, Stale, TooMany) as error:
-        form.add_error(None, str(error))
+        form.add_error(None, ValidationError(str(error), code=STATUSES[type(error)].name))
     return None
+
+
+def form_page(request: HttpRequest, template: str, form: PageForm, **context: Any) -> HttpResponse:
+    """A page with its form, under the status of whatever `attempt` put on that form."""
+    status = HTTPStatus.UNPROCESSABLE_ENTITY if form.errors else HTTPStatus.OK
+    refusals = (each for each in STATUSES.values() if form.has_error(NON_FIELD_ERRORS, each.name))
+    return render(request, template, {"form": form, **context}, status=next(refusals, status))
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    """What to bind a form to. An empty POST is still a POST."""
+    return request.POST if request.method == "POST" else None
 
 
 def refusal_page(request: HttpRequest, error: Invalid | Refused) -> HttpResponse:
