@@ -1,0 +1,118 @@
+"""The export: a document with its results, cautions, method and public history."""
+
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+import rfc8785
+
+from records.domain import metrics
+from records.domain.cautions import cautions
+from records.domain.fields import Document
+from records.domain.sources import SEED_REVIEWED_ON, SEED_SOURCES
+from records.domain.validation import Need, validate
+
+SCHEMA = "dn.watermark-test-record.v1"
+VERSION = "1.0.0"
+
+ASSUMPTIONS = (
+    "The evaluator knows which examples carry the watermark without relying on the detector.",
+    "A control lacks this watermark and key. It need not have been written by a person.",
+    "One detector, key and threshold were used throughout. Each condition is counted separately.",
+    "Rates count only examples that got a yes or no. Unresolved examples are shown beside them.",
+    "A paired comparison follows the same examples before and after, on the evaluator's word.",
+    "Intervals are two-sided at 95%: Wilson's for a rate and Newcombe's for a paired change. They "
+    "appear only where the evaluator asserts independent, representative trials.",
+    "A projection supposes that the sample's rates would hold at a hypothetical prevalence.",
+)
+LIMITS = (
+    "The counts are reported and not verified. No text was inspected and no detector was run to "
+    "make this record.",
+    "A result cannot establish human authorship, plagiarism, truth or misconduct.",
+    "The rates describe this generator, detector, threshold, set of texts and transformation. "
+    "They do not rank watermarks or carry over to other settings.",
+    "Sample precision depends on the sample's mix. It is not the chance that any one flagged "
+    "text is watermarked.",
+    "An interval allows for sampling error only, not for biased texts, near-duplicates or a "
+    "tuned threshold.",
+)
+
+Json = dict[str, Any]
+
+
+def canonical(value: Any) -> bytes:
+    """RFC 8785 JSON: the same value always gives the same bytes."""
+    return rfc8785.dumps(value)
+
+
+def timestamp(moment: datetime) -> str:
+    return moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def calculate(data: object, *, publisher: Mapping[str, Any]) -> Json:
+    """The export of a document that is not saved anywhere."""
+    document = validate(data, need=Need.CALCULATE)
+    return build_export(
+        document=document,
+        results=metrics.results(document),
+        publisher=publisher,
+        created_at=timestamp(datetime.now(UTC)),
+        sources=[
+            {
+                "slug": source.slug,
+                "title": source.title,
+                "url": source.url,
+                "reviewed_on": SEED_REVIEWED_ON.isoformat(),
+                "finding": "unchanged",
+            }
+            for source in SEED_SOURCES
+            if source.method or source.slug in document.get("sources", ())
+        ],
+    )
+
+
+def build_export(
+    *,
+    document: Document,
+    results: list[Json],
+    publisher: Mapping[str, Any],
+    created_at: str,
+    source_changed: bool = False,
+    id: str | None = None,
+    edition: int | None = None,
+    url: str | None = None,
+    status: str = "unsaved",
+    published_at: str | None = None,
+    sources: Iterable[Json] = (),
+    corrections: Iterable[Json] = (),
+    notes: Iterable[Json] = (),
+    redactions: Iterable[Json] = (),
+    withdrawal: Json | None = None,
+    superseded_by: str | None = None,
+    review: Json | None = None,
+    export: Json | None = None,
+) -> Json:
+    """`results` are passed in, so that a published number is never computed a second time."""
+    return {
+        "schema": SCHEMA,
+        "version": VERSION,
+        "id": id,
+        "edition": edition,
+        "url": url,
+        "publisher": dict(publisher),
+        "status": status,
+        "created_at": created_at,
+        "published_at": published_at,
+        "document": document,
+        "results": results,
+        "cautions": cautions(document, source_changed=source_changed),
+        "method": {"assumptions": list(ASSUMPTIONS), "limits": list(LIMITS)},
+        "sources": list(sources),
+        "corrections": list(corrections),
+        "notes": list(notes),
+        "redactions": list(redactions),
+        "withdrawal": withdrawal,
+        "superseded_by": superseded_by,
+        "review": review,
+        "export": export,
+    }

@@ -1,0 +1,132 @@
+"""From bytes to JSON values, and from those to a checked shape."""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any, NoReturn, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from records.domain.fields import UNSPEAKABLE, is_speakable
+from records.domain.problems import Invalid, Problem, invalid
+
+MAX_BODY_BYTES = 1024 * 1024
+MAX_DEPTH = 32
+# More than a real input can have. It keeps the answer to a megabyte of rubbish small.
+MAX_PROBLEMS = 5000
+
+Model = TypeVar("Model", bound=BaseModel)
+
+_OBJECT = ("invalid", "Give this as a JSON object: named fields between curly brackets.")
+_MESSAGES = {
+    "missing": ("required", "Fill this in."),
+    "extra_forbidden": ("unknown_field", "There is no such field. Check its spelling."),
+    "literal_error": ("invalid", "Choose {expected}."),
+    "enum": ("invalid", "Choose {expected}."),
+    "model_type": _OBJECT,
+    "dict_type": _OBJECT,
+    "list_type": ("invalid", "Give this as a JSON list, between square brackets."),
+    "string_type": ("invalid", "Give this as text. In JSON, put it in double quotes."),
+    "string_unicode": ("invalid", "This holds a broken character. Type it again."),
+    "string_too_long": ("too_long", "Shorten this to {max_length:,} characters."),
+    "too_long": ("too_long", "Give no more than {max_length:,} of these."),
+    "too_short": ("required", "Give at least {min_length:,}."),
+    "greater_than": ("out_of_range", "Give a number above {gt}."),
+    "greater_than_equal": ("out_of_range", "Give a number of at least {ge}."),
+    "less_than": ("out_of_range", "Give a number below {lt}."),
+    "less_than_equal": ("out_of_range", "Give a number of at most {le}."),
+    "value_error": ("invalid", "{error}"),
+}
+
+
+def parse_json(data: bytes) -> object:
+    if len(data) > MAX_BODY_BYTES:
+        raise invalid("", "too_long", "This is larger than 1 MB, which is the limit.")
+    try:
+        value: object = json.loads(
+            data,
+            object_pairs_hook=_object,
+            parse_constant=_not_finite,
+            parse_float=_float,
+            parse_int=_integer,
+        )
+    except UnicodeDecodeError:
+        raise invalid("", "invalid", "This is not UTF-8 text. Save it again as UTF-8.") from None
+    except json.JSONDecodeError as error:
+        if not error.doc.strip():
+            raise invalid("", "required", "This is empty. Give a JSON object.") from None
+        place = f"line {error.lineno}, column {error.colno}"
+        cause = error.msg.removesuffix(" at").removesuffix(" starting")
+        raise invalid("", "invalid", f"This is not valid JSON at {place}. {cause}.") from None
+    except RecursionError:
+        raise _too_deep() from None
+    _check_depth(value)
+    return value
+
+
+def parse(model: type[Model], data: object) -> Model:
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        errors = error.errors(include_url=False, include_input=False)
+    # Raised out here so that pydantic's error, which quotes the input, is not chained to it.
+    raise Invalid(map(_problem, errors[:MAX_PROBLEMS]))
+
+
+def pointer_to(steps: Iterable[str | int]) -> str:
+    return "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in steps)
+
+
+def _problem(error: ErrorDetails) -> Problem:
+    steps, context = error["loc"], error.get("ctx", {})
+    if UNSPEAKABLE in steps:
+        detail = "There is an unknown field here. Its name is not shown, as it might be a secret."
+        return Problem(pointer_to(steps[: steps.index(UNSPEAKABLE)]), "unknown_field", detail)
+    if "detail" in context:
+        return Problem(pointer_to(steps), error["type"], context["detail"])
+    if error["type"] in _MESSAGES:
+        code, template = _MESSAGES[error["type"]]
+        return Problem(pointer_to(steps), code, template.format_map(context))
+    return Problem(pointer_to(steps), "invalid", error["msg"].rstrip(".") + ".")
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        [(name, _)] = Counter(name for name, _ in pairs).most_common(1)
+        which = f'The field "{name}"' if is_speakable(name) else "A field"
+        raise invalid("", "invalid", f"{which} is given twice in one object. Keep only one.")
+    return fields
+
+
+def _not_finite(literal: str) -> NoReturn:
+    raise invalid("", "invalid", "JSON cannot hold NaN, infinity or a number that large.")
+
+
+def _float(literal: str) -> float:
+    return value if math.isfinite(value := float(literal)) else _not_finite(literal)
+
+
+def _integer(literal: str) -> int:
+    if len(literal) > 100:
+        raise invalid("", "invalid", "A number here has more than 100 digits.")
+    return int(literal)
+
+
+def _check_depth(value: object) -> None:
+    level = [value]
+    for _ in range(MAX_DEPTH):
+        level = [
+            child
+            for parent in level
+            if isinstance(parent, dict | list)
+            for child in (parent.values() if isinstance(parent, dict) else parent)
+        ]
+    if level:
+        raise _too_deep()
+
+
+def _too_deep() -> Invalid:
+    return invalid("", "invalid", f"This JSON is nested more than {MAX_DEPTH} levels deep.")

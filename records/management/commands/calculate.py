@@ -1,0 +1,42 @@
+import json
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError
+
+from records.domain.export import calculate
+from records.domain.parsing import MAX_BODY_BYTES, parse_json
+from records.domain.problems import Invalid
+from records.domain.validation import document_from
+
+
+class Command(BaseCommand):
+    help = "Print the export for a document. Needs no database and writes no file."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "file", metavar="FILE", help="a JSON document or export, or - for standard input"
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        try:
+            data = document_from(parse_json(_read(options["file"])))
+            export = calculate(data, publisher=settings.PUBLISHER)
+        except Invalid as error:
+            raise CommandError(f"The document cannot be calculated.\n{error}") from None
+        self.stdout.write(json.dumps(export, indent=2))
+
+
+def _read(name: str) -> bytes:
+    # One byte over the limit is enough to refuse it.
+    if name == "-":
+        return sys.stdin.buffer.read(MAX_BODY_BYTES + 1)
+    try:
+        with Path(name).open("rb") as file:
+            return file.read(MAX_BODY_BYTES + 1)
+    except OSError as error:
+        raise CommandError(f"Cannot read {name}: {error.strerror}.") from None

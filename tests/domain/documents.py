@@ -1,0 +1,44 @@
+"""The shared cases, and ways to vary a document."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from records.domain.examples import example
+from records.domain.validation import Need, examine
+
+PUBLISHER = {"name": "The register", "corrections_contact": None, "licence": None}
+
+
+def cases(name):
+    found = json.loads((Path(__file__).parents[1] / f"data/cases/{name}.json").read_bytes())
+    return [pytest.param(case, id=case["name"]) for case in found]
+
+
+def at(value, pointer):
+    for step in pointer.split("/")[1:]:
+        value = value[int(step) if isinstance(value, list) else step]
+    return value
+
+
+def edited(changes, start="illustrative"):
+    document = example(start)
+    for pointer, value in changes.items():
+        above, _, name = pointer.rpartition("/")
+        parent = at(document, above)
+        parent[int(name) if isinstance(parent, list) else name] = value
+    return document
+
+
+def problems(data, need=Need.CALCULATE):
+    return {(problem.pointer, problem.code) for problem in examine(data, need=need)[1]}
+
+
+def as_typed(value):
+    """As a form sends it: every value a string."""
+    if isinstance(value, dict):
+        return {name: as_typed(item) for name, item in value.items()}
+    if isinstance(value, list):
+        return [as_typed(item) for item in value]
+    return "" if value is None else str(value)
