@@ -3,13 +3,24 @@
 import copy
 import json
 
+import pytest
+
 from records.domain.examples import example
+from records.domain.problems import Invalid
 from records.models import Interface, Job, Role
 from records.selectors import evaluations, ledger, records
 from records.services import drafting, installation, jobs, people, review, sources
 from records.services.actors import Actor
 
 NOTICE = {"kind": "correction", "reason": "A count was mistyped.", "evidence": "The run's log."}
+READER = Actor(None, Interface.WEB)
+
+
+def refusal(call, *arguments, **options):
+    """The pointer and code of each problem that the call is refused for."""
+    with pytest.raises(Invalid) as raised:
+        call(*arguments, **options)
+    return {(problem.pointer, problem.code) for problem in raised.value.problems}
 
 
 def document(name="illustrative", changes=None, **fields):

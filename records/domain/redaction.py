@@ -3,32 +3,15 @@
 from collections.abc import Iterator
 from typing import Any
 
+from records.domain.readers import UNDISCLOSED
+
 MARK = "[redacted]"
 
 # Fields that hold a choice, a date, a digest or a name that something else refers to.
 FIXED_FIELDS = frozenset(
-    {
-        "baseline",
-        "basis",
-        "chosen_on",
-        "cohort",
-        "input_basis",
-        "key",
-        "kind",
-        "operator",
-        "pointer",
-        "relationship",
-        "sha256",
-        "sources",
-        "supersedes",
-        "tested_on",
-        "texts",
-        "added_at",
-        "published_at",
-        "redacted_at",
-        "withdrawn_at",
-        "by",
-    }
+    {"basis", "chosen_on", "cohort", "input_basis", "kind", "operator", "relationship", "texts"}
+    | {"added_at", "published_at", "redacted_at", "tested_on", "withdrawn_at"}
+    | {"baseline", "by", "conditions", "key", "pointer", "sha256", "sources", "supersedes"}
 )
 # The rest of an export is the register's own wording, and numbers.
 EXPORT_PARTS = ("document", "corrections", "notes", "redactions", "withdrawal")
@@ -40,7 +23,11 @@ def redact(value: Any, text: str, field: str = "") -> Any:
         return {key: redact(item, text, _field(value, key)) for key, item in value.items()}
     if isinstance(value, list):
         return [redact(item, text, field) for item in value]
-    return _replace(value, text) if _is_free_text(value, field) else value
+    if not _is_free_text(value, field):
+        return value
+    redacted = _replace(value, text)
+    # What is left of an address would be a link to somewhere else.
+    return MARK if field == "reported_in" and redacted != value else redacted
 
 
 def redact_export(export: dict[str, Any], text: str) -> dict[str, Any]:
@@ -69,7 +56,7 @@ def _field(parent: dict[str, Any], key: str) -> str:
 
 
 def _is_free_text(value: object, field: str) -> bool:
-    return isinstance(value, str) and field not in FIXED_FIELDS and value != "undisclosed"
+    return isinstance(value, str) and field not in FIXED_FIELDS and value != UNDISCLOSED
 
 
 def _replace(value: str, text: str) -> str:

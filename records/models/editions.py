@@ -1,12 +1,11 @@
 from django.db import models
 from django.utils import timezone
 
+from records.domain.document import COUNTS
 from records.models.evaluations import Evaluation, Revision
 from records.models.fields import JSONText
 from records.models.history import History, Redactable
 from records.models.people import User
-
-COUNTS = ("tp", "fn", "fp", "tn")
 
 
 class Edition(History):

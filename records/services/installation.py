@@ -2,6 +2,8 @@ import secrets
 from urllib.parse import urlsplit
 
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.db import connection
 
 from records.models import Installation
 from records.services import ledger, sources
@@ -20,3 +22,13 @@ def install() -> None:
     # The random part tells apart registers that began at the same address, such as localhost.
     ledger.begin(f"{urlsplit(settings.SITE_URL).hostname}/dnwm/{secrets.token_hex(6)}")
     sources.seed()
+
+
+def require() -> None:
+    """Stop a command that was pointed at the wrong folder or database."""
+    migrated = Installation._meta.db_table in connection.introspection.table_names()
+    if not (migrated and Installation.objects.exists()):
+        raise ImproperlyConfigured(
+            f"No register has been started with the data folder {settings.DATA_DIR}."
+            " Check DNWM_DATA_DIR and DATABASE_URL."
+        )

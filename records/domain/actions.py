@@ -1,0 +1,117 @@
+"""What each editorial action and public query takes, whichever interface it comes through."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from records.domain.fields import (
+    Address,
+    Choice,
+    Count,
+    Flag,
+    PastDate,
+    PrivateText,
+    Shape,
+    Slug,
+    Text,
+    Title,
+    refusal,
+)
+
+SHORTEST_REDACTION = 4
+LONGEST_SEARCH = 200
+
+
+def _long_enough(text: str) -> str:
+    if len(text) < SHORTEST_REDACTION:
+        raise refusal("too_short", f"Give at least {SHORTEST_REDACTION} characters to redact.")
+    return text
+
+
+def _short_enough(text: str) -> str:
+    if len(text) > LONGEST_SEARCH:
+        raise refusal("too_long", f"Search for no more than {LONGEST_SEARCH} characters.")
+    return text
+
+
+def _whole_date(text: str) -> str:
+    if len(text) != len("YYYY-MM-DD"):
+        raise refusal("invalid", "Give the day as well, as YYYY-MM-DD.")
+    return text
+
+
+class OnRevision(Shape):
+    revision: Count = Field(description="The revision that you read.")
+
+
+class Notice(Shape):
+    kind: Choice[Literal["correction", "clarification", "update"]]
+    reason: Text = Field(description="What was wrong or is new, for readers.")
+    evidence: Text | None = Field(None, description="Needed for a correction.")
+
+
+class Submit(OnRevision):
+    correction: Notice | None = Field(None, description="Needed after the first edition.")
+
+
+class Approve(OnRevision):
+    alone: Flag = Field(False, description="Accepted only when every active editor contributed.")
+
+
+class Return(OnRevision):
+    comment: Text = Field(description="What to change. Private.")
+
+
+class AddNote(Shape):
+    text: Text
+
+
+class Withdraw(Shape):
+    reason: Text
+
+
+class Confirm(Shape):
+    note: Text = Field(description="Why the record still stands. Private.")
+
+
+class FindText(Shape):
+    text: Annotated[PrivateText, AfterValidator(_long_enough)]
+
+
+class Redact(FindText):
+    reason: PrivateText
+
+
+class AddSource(Shape):
+    slug: Slug
+    title: Title
+    url: Address | None = None
+
+
+class ReviewSource(Shape):
+    reviewed_on: Annotated[PastDate, AfterValidator(_whole_date)]
+    finding: Choice[Literal["unchanged", "changed", "unavailable"]]
+    note: Text | None = None
+
+
+class Report(Shape):
+    formula: PrivateText = Field(description="The affected formula or figure.")
+    configuration: PrivateText | None = None
+    evidence: PrivateText
+    contact: PrivateText | None = None
+
+
+class CloseReport(Shape):
+    outcome: Choice[Literal["corrected", "noted", "withdrawn", "redacted", "no_change"]]
+    edition: Count | None = Field(None, description="The edition that published the correction.")
+    note: PrivateText | None = None
+
+
+class RecordQuery(Shape):
+    q: Annotated[PrivateText, AfterValidator(_short_enough)] | None = None
+    scheme: PrivateText | None = None
+    kind: PrivateText | None = None
+    language: PrivateText | None = None
+    input_basis: Choice[Literal["user_reported", "illustrative"]] | None = None
+    source: PrivateText | None = None
+    status: Choice[Literal["published", "withdrawn"]] | None = None
