@@ -1,0 +1,170 @@
+"""The one counting path: every block of every format is reduced here to a few bytes an example."""
+
+import operator
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+import polars as pl
+
+from records.domain.problems import invalid
+from records.tally import reasons
+from records.tally.cells import Cells, Unclear
+from records.tally.labels import BLANKS, label, written
+from records.tally.limits import MAX_CONDITIONS, MAX_CONTROL_KINDS
+from records.tally.mapping import ConditionColumn, Mapping, Series, TruthColumn
+from records.tally.names import Names
+from records.tally.readers.source import Block, Source
+
+POSITIVE, CONTROL = 0, 1
+COHORTS = ("positive", "control")
+_COMPARE = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
+
+
+class Outcome(IntEnum):
+    MISSED = 0
+    DETECTED = 1
+    UNRESOLVED = 2
+    NOT_RUN = 3
+
+
+@dataclass
+class Group:
+    """One cohort of one condition."""
+
+    # The first row in each series that has any of its examples.
+    first_rows: dict[int, int] = field(default_factory=dict)
+    ties: int = 0
+    # The same for the same scores in any order.
+    fingerprint: int = 0
+    reasons: Counter[str] = field(default_factory=Counter)
+
+
+class Examples:
+    def __init__(self, mapping: Mapping) -> None:
+        self.mapping = mapping
+        self.conditions = Names("condition", limit=MAX_CONDITIONS)
+        self.kinds = Names("kind of control", limit=MAX_CONTROL_KINDS)
+        # Keyed by twice the condition's number plus the cohort's.
+        self.groups = defaultdict[int, Group](Group)
+        self.sources: dict[int, Source] = {}
+        self._frames = defaultdict[int, list[pl.DataFrame]](list)
+
+    def add(self, index: int, source: Source, block: Block) -> None:
+        """Take in the rows of a block that the mapping's series of this index selects."""
+        series = self.mapping.series[index]
+        block = _selected(series, source, block)
+        if not len(block.rows):
+            return
+        source.budget.spend(scores=len(block.rows))
+        cells = Cells(source, block)
+        cohort = _cohort(series, cells)
+        group = self._condition(index, cells) * 2 + cohort
+        score, detected, tied = self._judged(cells, series.score)
+        blank = Outcome.NOT_RUN if series.blank == "not_run" else Outcome.UNRESOLVED
+        outcome = detected.cast(pl.UInt8).fill_null(blank.value)
+        if score.has_nulls():
+            unresolved = self._explain(series, block, group, score.is_null())
+            outcome = outcome.scatter(unresolved, Outcome.UNRESOLVED.value)
+        frame = {"group": group, "outcome": outcome, "row": block.rows}
+        if isinstance(series.id, list):
+            frame["id"] = cells.ids(series.id)
+        if series.tokens:
+            frame["tokens"] = cells.tokens(series.tokens)
+        if series.control_kind:
+            frame["kind"] = self._kinds(cells, series.control_kind, cohort == CONTROL)
+        self.sources[index] = source
+        self._frames[index].append(pl.DataFrame(frame))
+        self._summarise(index, pl.DataFrame({**frame, "score": score, "tied": tied}))
+
+    def of(self, group: int) -> dict[int, pl.DataFrame]:
+        """A group's examples in each series, in the order of the file."""
+        return {
+            index: pl.concat(self._frames[index]).filter(pl.col("group") == group).rechunk()
+            for index in sorted(self.groups[group].first_rows)
+        }
+
+    def _condition(self, index: int, cells: Cells) -> pl.Series:
+        condition = self.mapping.series[index].condition
+        if isinstance(condition, ConditionColumn):
+            return cells.translate(condition.column, self.conditions.number, pl.UInt16)
+        try:
+            number = self.conditions.number(condition)
+        except Unclear as error:
+            raise invalid(f"/series/{index}/condition", "invalid", f"This {error}") from None
+        return pl.repeat(number, len(cells.block.rows), dtype=pl.UInt16, eager=True)
+
+    def _judged(self, cells: Cells, column: str) -> tuple[pl.Series, pl.Series, pl.Series | bool]:
+        """The scores, which of them are detections, and which are exactly on the threshold."""
+        if self.mapping.operator == "verdict":
+            score = cells.verdicts(column)
+            return score, score == 1, False
+        score, threshold = cells.scores(column), self.mapping.value
+        return score, _COMPARE[self.mapping.operator](score, threshold), score == threshold
+
+    def _explain(
+        self, series: Series, block: Block, group: pl.Series, unscored: pl.Series
+    ) -> pl.Series:
+        """Count the reasons for missing scores, and return the positions that are unresolved."""
+        frame = pl.DataFrame({"position": unscored.arg_true(), "group": group.filter(unscored)})
+        if series.reason:
+            messages = block.columns[series.reason].filter(unscored)
+            frame = frame.with_columns(reason=reasons.shorten(messages))
+        else:
+            frame = frame.with_columns(reason=pl.lit(None, pl.String))
+        if series.blank == "not_run":
+            frame = frame.drop_nulls("reason")
+        for number, reason, count in frame.group_by("group", "reason").len().iter_rows():
+            self.groups[number].reasons[reason or reasons.NO_REASON] += count
+        return frame["position"]
+
+    def _kinds(self, cells: Cells, column: str, is_control: pl.Series) -> pl.Series:
+        def number(value: object) -> int | None:
+            return None if written(value).lower() in BLANKS else self.kinds.number(value)
+
+        kinds = pl.repeat(None, len(is_control), dtype=pl.UInt16, eager=True)
+        if not is_control.any():
+            return kinds
+        controls = Cells(cells.source, cells.block.filter(is_control))
+        return kinds.scatter(is_control.arg_true(), controls.translate(column, number, pl.UInt16))
+
+    def _summarise(self, index: int, frame: pl.DataFrame) -> None:
+        totals = frame.group_by("group").agg(
+            pl.col("row").min(), pl.col("tied").sum(), pl.col("score").hash().sum()
+        )
+        for number, row, ties, fingerprint in totals.iter_rows():
+            group = self.groups[number]
+            group.first_rows.setdefault(index, row)
+            group.ties += ties
+            group.fingerprint = (group.fingerprint + fingerprint) % 2**64
+
+
+def _selected(series: Series, source: Source, block: Block) -> Block:
+    if absent := [name for name in series.columns if name not in block.columns]:
+        detail = f"This list does not line up with '{series.score}', so they cannot form rows."
+        raise source.refusal("ragged_row", detail, column=absent[0])
+    columns = {name: block.columns[name] for name in series.columns}
+    block = Block(columns, block.rows, block.decimal_comma)
+    for column, values in series.where.items():
+        if len(block.rows):
+            block = block.filter(_among(Cells(source, block), column, {label(v) for v in values}))
+    return block
+
+
+def _among(cells: Cells, column: str, labels: set[str]) -> pl.Series:
+    return cells.translate(column, lambda value: int(label(value) in labels), pl.UInt8) == 1
+
+
+def _cohort(series: Series, cells: Cells) -> pl.Series:
+    truth = series.truth
+    if not isinstance(truth, TruthColumn):
+        return pl.repeat(COHORTS.index(truth), len(cells.block.rows), dtype=pl.UInt16, eager=True)
+    cohorts = {label(value): POSITIVE for value in truth.positive}
+    cohorts |= {label(value): CONTROL for value in truth.control}
+
+    def cohort(value: object) -> int:
+        if label(value) not in cohorts:
+            raise Unclear("is listed as neither positive nor control. Add it to one of them.")
+        return cohorts[label(value)]
+
+    return cells.translate(truth.column, cohort, pl.UInt16)

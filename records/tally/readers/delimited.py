@@ -1,0 +1,240 @@
+"""CSV and TSV.
+
+polars pads short rows and can join rows at a stray quote mark, so it is given only blocks whose
+every row is known to be whole. Any other block goes through the strict `csv` module, which is
+slower and says where the fault is.
+"""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, islice
+
+import polars as pl
+
+from records.domain.problems import Invalid
+from records.tally.limits import MAX_COLUMNS, MAX_ROW_BYTES
+from records.tally.readers import header, text
+from records.tally.readers.source import Block, Request, Source, Table, numbered
+
+BLOCK_BYTES = 4 * 2**20
+# The comma is last so that a single column of decimal commas stays a single column.
+_SEPARATORS = ";\t|,"
+
+csv.field_size_limit(MAX_ROW_BYTES)
+
+
+def tables(source: Source) -> list[Table]:
+    return [Table(None, _names(next(text.lines(source, BLOCK_BYTES), b"")))]
+
+
+def read(source: Source, request: Request) -> Iterator[Block]:
+    blocks = text.lines(source, BLOCK_BYTES)
+    first = next(blocks, b"")
+    found = [
+        (head, separator)
+        for separator in _SEPARATORS
+        if (head := header.find(source, _sample(first, separator)[0], request))
+    ]
+    if not found:
+        raise header.missing(source, request, _names(first))
+    head, separator = max(found, key=lambda candidate: candidate[0].width)
+    if head.width > MAX_COLUMNS:
+        raise source.refusal("too_large", f"There are more than {MAX_COLUMNS:,} columns.")
+    _, start = _sample(first, separator, rows=head.row)
+    body = _Body(source, head, separator, row=head.row + 1)
+    return body.read(chain([first[start:]], blocks))
+
+
+def _sample(
+    block: bytes, separator: str, *, rows: int = header.SAMPLE_ROWS
+) -> tuple[list[list[str]], int]:
+    """The first rows, and where they end."""
+    file = io.BytesIO(block)
+    reader = csv.reader(map(bytes.decode, file), delimiter=separator, skipinitialspace=True)
+    return [cells[: MAX_COLUMNS + 1] for cells in islice(reader, rows)], file.tell()
+
+
+def _names(block: bytes) -> list[str]:
+    return max((header.names(_sample(block, separator)[0]) for separator in _SEPARATORS), key=len)
+
+
+@dataclass
+class _Body:
+    """The rows below the header. `row` is the number of the next one."""
+
+    source: Source
+    head: header.Header
+    separator: str
+    row: int
+    empty_row: int | None = None
+
+    def read(self, blocks: Iterator[bytes]) -> Iterator[Block]:
+        rest = b""
+        for block in blocks:
+            block = rest + block
+            has_quotes = b'"' in block
+            quoted = has_quotes and not (self.separator == "\t" and self._uneven_line is None)
+            count, end = self._whole_rows(block, quoted=quoted)
+            columns = self._parse(block[:end], count, quoted=quoted) if count else None
+            if columns is not None:
+                rows, rest = numbered(self.row, count), block[end:]
+                self.row += count
+            else:
+                columns, rows = self._parse_strictly(block, blocks, quoted=quoted)
+                rest = b""
+            if has_quotes and not quoted:
+                columns = {name: _unquote(cells) for name, cells in columns.items()}
+            yield self._block(columns, rows)
+        if rest:
+            yield self._block(*self._parse_strictly(rest, blocks, quoted=True))
+
+    def _block(self, columns: dict[str, pl.Series], rows: pl.Series) -> Block:
+        if self.empty_row is not None and len(rows) and rows[-1] > self.empty_row:
+            raise header.unclear_empty_row(self.source, self.empty_row)
+        return Block(columns, rows, decimal_comma=self.separator == ";" and self.head.width > 1)
+
+    @cached_property
+    def _uneven_line(self) -> int | None:
+        """The first line that is not a whole row by itself.
+
+        Many tools write TSV with no quoting at all. Where every line is a whole row, a quote
+        mark is only text, and reading it as CSV would join rows.
+        """
+        seen = 0
+        for block in text.lines(Source(self.source.name, self.source.path), BLOCK_BYTES):
+            count, _ = self._whole_rows(block, quoted=False)
+            for number, line in enumerate([] if count else block.split(b"\n"), seen + 1):
+                uneven = line.count(b"\t") + 1 != self.head.width
+                if uneven and number > self.head.row and line.strip():
+                    return number
+            seen += count or block.count(b"\n")
+        return None
+
+    def _whole_rows(self, block: bytes, *, quoted: bool) -> tuple[int, int]:
+        """How many rows there are and where the last ends, or no rows if any is irregular."""
+        separator, end = self.separator.encode(), len(block)
+        if quoted:
+            pieces = block.split(b'"')
+            if len(pieces) % 2 == 0:
+                # The block ends inside a cell, whose row is left for the next one.
+                while len(pieces) > 1 and (len(pieces) % 2 == 0 or b"\n" not in pieces[-1]):
+                    end -= len(pieces.pop()) + 1
+                unfinished = len(pieces[-1]) - pieces[-1].rfind(b"\n") - 1
+                pieces[-1] = pieces[-1][: len(pieces[-1]) - unfinished]
+                end -= unfinished
+            block = b'"'.join(pieces[::2])
+            kinds = bytes(byte if byte in b'"\n' + separator else ord("x") for byte in range(256))
+            outline = block.translate(kinds)
+            if b'x"' in outline or b'"x' in outline:
+                return 0, 0
+        others = bytes(byte for byte in range(256) if byte not in b"\n" + separator)
+        outline = block.translate(None, others)
+        count = len(outline) // self.head.width
+        whole = outline == (separator * (self.head.width - 1) + b"\n") * count
+        return (count, end) if whole else (0, 0)
+
+    def _parse(self, block: bytes, count: int, *, quoted: bool) -> dict[str, pl.Series] | None:
+        """The requested columns of whole rows, or None if there may be an empty row among them."""
+        names = [str(position) for position in range(self.head.width)]
+        frame = (
+            pl.scan_csv(
+                # Without a first line of ours, a cell such as "x^2" is taken for compressed data.
+                self.separator.join(names).encode() + b"\n" + block,
+                schema=dict.fromkeys(names, pl.String),
+                separator=self.separator,
+                quote_char='"' if quoted else None,
+            )
+            .select(names[position] for position in dict.fromkeys(self.head.positions.values()))
+            .collect()
+        )
+        blank = frame
+        for name in frame.columns:
+            blank = blank.filter(blank[name].str.strip_chars().fill_null("") == "")
+        empty_row = rb'\n[ \t"%b]*\n' % self.separator.encode()
+        if len(frame) != count or (len(blank) and re.search(empty_row, b"\n" + block)):
+            return None
+        return {name: frame[str(position)] for name, position in self.head.positions.items()}
+
+    def _parse_strictly(
+        self, block: bytes, later: Iterator[bytes], *, quoted: bool
+    ) -> tuple[dict[str, pl.Series], pl.Series]:
+        """Read row by row, going on into later blocks for as long as a quoted cell is open."""
+        lines = _Lines(block, later)
+        reader = csv.reader(
+            lines,
+            delimiter=self.separator,
+            quoting=csv.QUOTE_MINIMAL if quoted or self.separator != "\t" else csv.QUOTE_NONE,
+            skipinitialspace=True,
+            strict=True,
+        )
+        rows: list[int] = []
+        kept: dict[int, list[str]] = {position: [] for position in self.head.positions.values()}
+        try:
+            while lines.waiting:
+                cells = next(reader)
+                # pandas writes a lone missing score as "", which is not an empty row.
+                if "".join(cells).strip() or (self.head.width == 1 and lines.last == b'""\n'):
+                    if len(cells) != self.head.width:
+                        raise self._ragged(len(cells))
+                    rows.append(self.row)
+                    for position, column in kept.items():
+                        column.append(cells[position])
+                elif self.head.only_scores and max(len(cells), 1) == self.head.width:
+                    self.empty_row = self.empty_row or self.row
+                self.row += 1
+        except csv.Error:
+            raise self._misquoted() from None
+        columns = {
+            name: pl.Series(kept[position], dtype=pl.String)
+            for name, position in self.head.positions.items()
+        }
+        return columns, pl.Series(rows, dtype=pl.UInt32)
+
+    def _ragged(self, width: int) -> Invalid:
+        detail = f"The header has {self.head.width} cells and this row has {width}"
+        if width < self.head.width:
+            detail += f", so column {width + 1} is missing. Is the file cut short?"
+        else:
+            detail += (
+                f", so column {self.head.width + 1} has no name. "
+                "Put quote marks round any cell that holds the separator."
+            )
+        return self.source.refusal("ragged_row", detail, row=self.row)
+
+    def _misquoted(self) -> Invalid:
+        detail = (
+            "A quote mark opens a cell and does not close it. "
+            "Check that the file is not cut short, and double any quote marks inside a cell."
+        )
+        if self.separator == "\t":
+            detail += f" If quote marks are only text here, row {self._uneven_line} is ragged."
+        return self.source.refusal("unclosed_quote", detail, row=self.row)
+
+
+class _Lines:
+    """The lines of one block, and of the next only if more are asked for."""
+
+    def __init__(self, block: bytes, later: Iterator[bytes]) -> None:
+        self.waiting = block.splitlines(keepends=True)[::-1]
+        self.last = b""
+        self._later = later
+
+    def __iter__(self) -> "_Lines":
+        return self
+
+    def __next__(self) -> str:
+        if not self.waiting:
+            self.waiting = next(self._later).splitlines(keepends=True)[::-1]
+        self.last = self.waiting.pop()
+        return self.last.decode()
+
+
+def _unquote(cells: pl.Series) -> pl.Series:
+    if not cells.str.starts_with('"').any():
+        return cells
+    inner = cells.str.extract(r'^"((?:[^"]|"")*)"$').str.replace_all('""', '"', literal=True)
+    return inner.fill_null(cells)

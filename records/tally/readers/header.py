@@ -1,0 +1,104 @@
+"""Which of the first rows of a text table or a sheet holds the column names."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from records.domain.problems import Invalid
+from records.tally.labels import BLANKS, fold, is_number
+from records.tally.readers.source import Request, Source, is_name
+
+SAMPLE_ROWS = 200
+_VERDICTS = {"true", "false", "yes", "no"}
+
+Rows = Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Header:
+    row: int
+    width: int
+    positions: dict[str, int]
+    # Then a row of blank scores looks just like an empty row.
+    only_scores: bool
+
+
+def find(source: Source, rows: Rows, request: Request) -> Header | None:
+    """The first row that has every requested name. A title may stand above it."""
+    wanted = {fold(name) for name in request.columns}
+    for index, cells in enumerate(rows):
+        names = [fold(cell) for cell in cells]
+        if not wanted.issubset(names):
+            continue
+        for name in request.columns:
+            if names.count(fold(name)) > 1:
+                raise source.repeats(name, row=index + 1)
+        positions = {name: names.index(fold(name)) for name in request.columns}
+        for number, above in enumerate(rows[:index], 1):
+            if _could_be_data(above, names, [positions[name] for name in request.scores]):
+                detail = (
+                    f"This looks like a result, but the column names are in row {index + 1}. "
+                    "Move it below them, or remove it."
+                )
+                raise source.refusal("ambiguous_header", detail, row=number)
+        only_scores = set(filter(None, names)) <= {fold(name) for name in request.scores}
+        return Header(index + 1, len(cells), positions, only_scores)
+    return None
+
+
+def names(rows: Rows) -> list[str]:
+    """The column names, or none unless they clearly are names: a row of data must not be shown."""
+    filled = [sum(bool(cell.strip()) for cell in cells) for cells in rows]
+    enough = max(filled, default=0) / 2
+    for index, cells in enumerate(rows):
+        below = [row for row in rows[index + 1 :] if any(cell.strip() for cell in row)]
+        if filled[index] >= enough and _heads(cells, below):
+            return [cell.strip() for cell in cells if is_name(cell.strip())]
+        if filled[index] > max(enough, 2) and any(map(_is_result, cells)):
+            break
+    return []
+
+
+def missing(source: Source, request: Request, found: Sequence[str]) -> Invalid:
+    known = {fold(name) for name in found}
+    absent = [name for name in request.columns if fold(name) not in known]
+    return source.lacks(absent or request.columns, found=found)
+
+
+def unclear_empty_row(source: Source, row: int) -> Invalid:
+    detail = (
+        "This could be an empty row or an example with no score. "
+        "Remove it, or write NaN for the missing score."
+    )
+    return source.refusal("ambiguous_row", detail, row=row)
+
+
+def _heads(cells: Sequence[str], below: Rows) -> bool:
+    """Whether these are words above results, none of which comes again in its column."""
+    if not below or len(cells) != len(below[0]) or any(map(_is_result, cells)):
+        return False
+    results = False
+    for position, cell in enumerate(cells):
+        column = [fold(row[position]) for row in below if position < len(row)]
+        has_results = any(map(_is_result, column))
+        if fold(cell) in BLANKS:
+            # pandas leaves its index unnamed.
+            if position and any(column):
+                return False
+        elif fold(cell) in column[:2] or column.count(fold(cell)) > len(column) / 10 + 1:
+            return False
+        else:
+            results |= has_results
+    return results
+
+
+def _could_be_data(cells: Sequence[str], names: Sequence[str], scores: Sequence[int]) -> bool:
+    filled = sum(bool(cell.strip()) for cell in cells)
+    return (
+        len(cells) == len(names)
+        and filled > sum(map(bool, names)) / 2
+        and any(_is_result(cells[position]) for position in scores)
+    )
+
+
+def _is_result(cell: str) -> bool:
+    return is_number(cell) or fold(cell) in _VERDICTS

@@ -1,0 +1,110 @@
+"""What every reader is given, and what it gives back."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import polars as pl
+
+from records.domain.problems import Invalid, invalid
+from records.tally.labels import fold
+from records.tally.limits import Budget
+
+_NAMES_LISTED = 40
+
+
+@dataclass
+class Source:
+    """One file, under the name that its user knows."""
+
+    name: str
+    path: Path
+    budget: Budget = field(default_factory=Budget)
+    share_read: float = 0.0
+
+    def refusal(
+        self, code: str, detail: str, *, row: int | None = None, column: str | None = None
+    ) -> Invalid:
+        place = [self.name]
+        if row is not None:
+            place.append(f"row {row}")
+        if column is not None:
+            place.append(f"column '{column}'")
+        return invalid("/files", code, f"{', '.join(place)}: {detail}")
+
+    def lacks(self, columns: Iterable[str], *, found: Sequence[str]) -> Invalid:
+        detail = f"There is no column {listed(columns)}. "
+        if found:
+            detail += f"The columns are {listed(found)}."
+        else:
+            detail += "Check the mapping, and that the file has a row of column names."
+        return self.refusal("unknown_column", detail)
+
+    def repeats(self, column: str, *, row: int | None = None) -> Invalid:
+        detail = "More than one column has this name. Rename or remove the others."
+        return self.refusal("ambiguous_column", detail, row=row, column=column)
+
+    def no_table(self, request: "Request", *, found: Iterable[str]) -> Invalid:
+        detail = f"There is no sheet or key '{request.table}'. Rows are in {listed(found)}."
+        return self.refusal("unknown_table", detail)
+
+    def several_tables(self, names: Iterable[str]) -> Invalid:
+        detail = f"The rows could be those in {listed(names)}. Choose one with 'rows'."
+        return self.refusal("ambiguous_table", detail)
+
+
+@dataclass(frozen=True)
+class Request:
+    """The columns to read, named as in the mapping, and the sheet or JSON key that has them."""
+
+    table: str | None
+    columns: Sequence[str]
+    scores: frozenset[str] = frozenset()
+
+    def accepts(self, table: str) -> bool:
+        return self.table is None or fold(self.table) == fold(table)
+
+
+@dataclass(frozen=True)
+class Block:
+    """Consecutive rows of the requested columns, numbered as their user would count them."""
+
+    columns: dict[str, pl.Series]
+    rows: pl.Series
+    decimal_comma: bool = False
+
+    def filter(self, keep: pl.Series) -> "Block":
+        if keep.all():
+            return self
+        columns = {name: cells.filter(keep) for name, cells in self.columns.items()}
+        return Block(columns, self.rows.filter(keep), self.decimal_comma)
+
+
+@dataclass(frozen=True)
+class Table:
+    """A sheet or JSON key, and its column names. `name` is None where a file is one table."""
+
+    name: str | None
+    columns: list[str]
+
+
+def numbered(first: int, count: int) -> pl.Series:
+    return pl.int_range(first, first + count, dtype=pl.UInt32, eager=True)
+
+
+def as_text(cells: pl.Series) -> pl.Series:
+    """Cells as a text file would hold them. pandas turns whole numbers beside a gap into floats."""
+    if cells.dtype.is_float():
+        return cells.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    return cells.cast(pl.String)
+
+
+def is_name(text: str) -> bool:
+    """Whether this is short enough to be a column's name, and not a passage used as one."""
+    return 0 < len(text) <= 120 and len(text.split()) <= 8
+
+
+def listed(names: Iterable[str]) -> str:
+    quoted = [f"'{name}'" for name in names]
+    more = len(quoted) - _NAMES_LISTED
+    return ", ".join(quoted[:_NAMES_LISTED]) + (f" and {more:,} more" if more > 0 else "")

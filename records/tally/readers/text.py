@@ -1,0 +1,55 @@
+"""A text file as blocks of UTF-8, so that memory does not grow with the file."""
+
+import codecs
+from collections.abc import Iterator
+
+from charset_normalizer import from_bytes
+
+from records.tally.limits import MAX_ROW_BYTES
+from records.tally.readers.source import Source
+
+# All that Excel saves. Given a free choice, the library takes cp1252 for cp1250.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
+
+def blocks(source: Source, size: int) -> Iterator[bytes]:
+    """Blocks of about `size` bytes, which end between characters."""
+    decoder = None
+    total = source.path.stat().st_size
+    with source.path.open("rb") as file:
+        while block := file.read(size):
+            while block[-1] > 127 and (more := file.read(size // 256 * 2 + 2)):
+                block += more
+            source.share_read = file.tell() / total
+            try:
+                # ASCII says nothing about the encoding, and needs no decoding.
+                if decoder is None and not block.isascii():
+                    match = from_bytes(block, cp_isolation=_ENCODINGS, threshold=100).best()
+                    decoder = codecs.getincrementaldecoder(match.encoding if match else "utf_8")()
+                if decoder is not None:
+                    text = decoder.decode(block, final=file.tell() == total)
+                    block = text.removeprefix("\ufeff").encode()
+            except UnicodeError:
+                detail = "This is not text in one known encoding. Save it again as UTF-8."
+                raise source.refusal("unreadable", detail) from None
+            yield block
+
+
+def lines(source: Source, size: int) -> Iterator[bytes]:
+    """Blocks of whole lines, each of which ends in a line feed."""
+    rest = b""
+    for block in blocks(source, size):
+        # A carriage return at the very end may be half of a CRLF.
+        end = (block.rfind(b"\n") + 1) or (block.rfind(b"\r", 0, -1) + 1)
+        if end:
+            yield _line_feeds(b"".join((rest, memoryview(block)[:end])))
+            rest = b""
+        rest += block[end:]
+        if len(rest) > MAX_ROW_BYTES:
+            raise source.refusal("too_large", "A line is over 16 MB long. Remove the texts.")
+    if rest:
+        yield _line_feeds(rest + b"\n")
+
+
+def _line_feeds(block: bytes) -> bytes:
+    return block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in block else block

@@ -1,0 +1,173 @@
+"""Excel workbooks."""
+
+import posixpath
+import zipfile
+from collections.abc import Iterator
+from xml.etree import ElementTree
+
+import fastexcel
+import polars as pl
+
+from records.tally.limits import MAX_ROW_BYTES, MAX_SHEET_CELLS
+from records.tally.readers import header
+from records.tally.readers.source import Block, Request, Source, Table, numbered
+
+_CHUNK_BYTES = 4 * 2**20
+_FILLED_CELL = r"<(?:\w+:)?c\s[^>]*[^/]>"
+# An error such as #DIV/0!, or a formula that no spreadsheet has worked out yet.
+_VALUELESS_CELL = (
+    r"""<(?:\w+:)?c\s[^>]*\bt=["']e["'][^>]*>"""
+    r"|<c\s[^>]*><f(?:[^>]*/>|[^>]*>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>"
+)
+_VALUELESS = "#VALUE!"
+
+
+def tables(source: Source) -> list[Table]:
+    return [
+        Table(name, header.names(_Sheet(source, name, part).sample))
+        for name, part in _parts(source).items()
+    ]
+
+
+def read(source: Source, request: Request) -> Iterator[Block]:
+    parts = _parts(source)
+    names = [name for name in parts if request.accepts(name)]
+    if not names:
+        raise source.no_table(request, found=parts)
+    chosen, found = None, list[str]()
+    for name in names:
+        sheet = _Sheet(source, name, parts[name])
+        if head := header.find(source, sheet.sample, request):
+            if chosen:
+                raise source.several_tables([chosen[0].name, name])
+            chosen = sheet, head
+        else:
+            found = found or header.names(sheet.sample)
+    if not chosen:
+        raise header.missing(source, request, found)
+    source.share_read = 1
+    yield chosen[0].block(chosen[1])
+
+
+def unpacked_size(source: Source) -> int:
+    with zipfile.ZipFile(source.path) as archive:
+        return sum(member.file_size for member in archive.infolist())
+
+
+def _parts(source: Source) -> dict[str, str]:
+    """Where in the archive each worksheet is."""
+    with zipfile.ZipFile(source.path) as archive:
+        for member in archive.infolist():
+            # Reading a member fails if it is larger than it claims, so the size limit holds.
+            if "worksheets/" not in member.filename:
+                with archive.open(member) as file:
+                    while file.read(_CHUNK_BYTES):
+                        pass
+        book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
+        links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    targets = {
+        link.get("Id"): posixpath.join("/xl", link.attrib["Target"]).lstrip("/")
+        for link in links
+        if link.get("Type", "").endswith("/worksheet")
+    }
+    return {
+        sheet.attrib["name"]: targets[value]
+        for sheet in book.iterfind(".//{*}sheet")
+        for key, value in sheet.attrib.items()
+        if key.endswith("}id") and value in targets
+    }
+
+
+class _Sheet:
+    def __init__(self, source: Source, name: str, part: str) -> None:
+        self.source, self.name = source, name
+        self._first_column, self._valueless = _inspect(source, name, part)
+        self._book = fastexcel.read_excel(source.path)
+        self._text = pl.DataFrame(
+            self._book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
+        )
+        self.sample = self._text.head(header.SAMPLE_ROWS).fill_null("").rows()
+
+    def block(self, head: header.Header) -> Block:
+        positions = sorted(set(head.positions.values()))
+        numbers = pl.DataFrame(
+            self._book.load_sheet(
+                self.name, header_row=None, skip_rows=0, dtypes="float", use_columns=positions
+            )
+        )
+        columns = {
+            name: self._cells(position, numbers.to_series(positions.index(position)))
+            for name, position in head.positions.items()
+        }
+        rows = numbered(1, len(self._text))
+        filled = pl.select(
+            pl.any_horizontal(
+                cells.str.strip_chars().fill_null("") != ""
+                for cells in (*self._text, *columns.values())
+            )
+        ).to_series()
+        below = rows > head.row
+        block = Block(columns, rows).filter(below & filled)
+        empty = rows.filter(below & ~filled)
+        if head.only_scores and len(empty) and (block.rows > empty[0]).any():
+            raise header.unclear_empty_row(self.source, empty[0])
+        return block
+
+    def _cells(self, position: int, numbers: pl.Series) -> pl.Series:
+        """One column as text. fastexcel rounds to nine decimals, which makes a p-value 0."""
+        cells = self._text.to_series(position)
+        rounded = (cells.cast(pl.Float64, strict=False) != numbers).fill_null(False)
+        cells = numbers.cast(pl.String).zip_with(rounded, cells)
+        column = self._valueless["column"] == position + self._first_column
+        rows = self._valueless["row"].filter(column & (self._valueless["row"] <= len(cells)))
+        return cells.scatter(rows - 1, _VALUELESS) if len(rows) else cells
+
+
+def _inspect(source: Source, name: str, part: str) -> tuple[int, pl.DataFrame]:
+    """What fastexcel does not tell: the first column in use, and the cells that it reads as blank
+    though they are not. It also reserves memory for every cell up to the furthest one."""
+    columns, last_row = set[int](), 0
+    valueless = [_places(pl.Series(dtype=pl.String))]
+    for xml in _rows_of_xml(source, part):
+        filled = _places(xml.str.extract_all(_FILLED_CELL).explode().drop_nulls())
+        columns.update(filled["column"].unique())
+        last_row = max(last_row, filled.select(pl.col("row").max()).item() or 0)
+        if last_row * max(columns, default=0) > MAX_SHEET_CELLS:
+            detail = (
+                f"The sheet '{name}' spans more than {MAX_SHEET_CELLS:,} cells. "
+                "Delete stray cells far from the table, or save it as CSV."
+            )
+            raise source.refusal("too_large", detail)
+        cells = xml.str.extract_all(_VALUELESS_CELL).explode().drop_nulls()
+        # A formula may have worked out to empty text.
+        valueless.append(_places(cells.filter(~cells.str.contains('t="str"', literal=True))))
+    return min(columns, default=1), pl.concat(valueless)
+
+
+def _rows_of_xml(source: Source, part: str) -> Iterator[pl.Series]:
+    rest = b""
+    with zipfile.ZipFile(source.path) as archive, archive.open(part) as file:
+        while chunk := file.read(_CHUNK_BYTES):
+            whole, mark, rest = (rest + chunk).rpartition(b"row>")
+            if len(rest) > MAX_ROW_BYTES:
+                raise source.refusal("too_large", "A row is over 16 MB long. Remove the texts.")
+            yield pl.Series([(whole + mark).decode(errors="replace")])
+
+
+def _places(tags: pl.Series) -> pl.DataFrame:
+    references = tags.str.extract(r"""\sr=["'][A-Za-z]+\d+""", 0).drop_nulls().str.slice(4)
+    letters = references.str.strip_chars_end("0123456789")
+    numbers = {text: _column_number(text) for text in letters.unique()}
+    return pl.DataFrame(
+        {
+            "column": letters.replace_strict(numbers, return_dtype=pl.Int64).cast(pl.Int64),
+            "row": references.str.slice(letters.str.len_bytes()).cast(pl.Int64),
+        }
+    )
+
+
+def _column_number(letters: str) -> int:
+    number = 0
+    for letter in letters.upper()[:5]:
+        number = number * 26 + ord(letter) - ord("A") + 1
+    return number

@@ -1,0 +1,8 @@
+import pytest
+
+from tests.tally.files import OUTSIDE, cases, check_case
+
+
+@pytest.mark.parametrize("case", cases(OUTSIDE))
+def test_published_synthid_scores_give_their_authors_own_rates(case):
+    check_case(OUTSIDE, case)
