@@ -3,18 +3,19 @@
 from queue import Empty
 from typing import Any
 
-from kombu.transport import filesystem
+from kombu.transport import filesystem, virtual
 
 
 class Channel(filesystem.Channel):  # type: ignore[misc]
     # Without fan-out there are no control files, so none can be left empty.
     supports_fanout = False
+    get_table = virtual.Channel.get_table
 
     def _get(self, queue: str) -> Any:
         try:
             return super()._get(queue)
-        except ValueError:
-            # The half-written message is gone now, and the sweep will find its job.
+        except (ValueError, OSError):
+            # A half-written message is gone now, and the sweep will find its job.
             raise Empty from None
 
 

@@ -12,7 +12,6 @@ from dnwm import data_folder
 
 # These skip Django's start-up: two need no database, and `serve` chooses its settings first.
 STANDALONE = {"calculate": "records", "tally": "records", "serve": "dnwm"}
-HELP = {"help", "--help", "-h"}
 
 
 def main() -> None:
@@ -33,8 +32,14 @@ def _run(argv: list[str]) -> None:
     elif command in {"version", "--version"}:
         print(import_module("importlib.metadata").version("dnwm"))
     else:
-        if HELP.isdisjoint([command, *argv]):
+        if _needs_installation(command, argv):
             data_folder.prepare()
         # Django would swallow a bad setting's message and report an unknown command instead.
         import_module("dnwm.settings")
         execute_from_command_line(argv)
+
+
+def _needs_installation(command: str, argv: list[str]) -> bool:
+    options = {word.partition("=")[0] for word in argv}
+    asks_for_help = command == "help" or bool(options & {"--help", "-h"})
+    return not asks_for_help and not (command == "verify" and "--url" in options)

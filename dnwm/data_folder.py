@@ -1,10 +1,12 @@
-"""Where an installation keeps its files. Only `prepare` and `remember_site_url` create any."""
+"""Where an installation keeps its files. Asking where creates none."""
 
 import base64
+import fcntl
 import os
 import secrets
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
@@ -54,6 +56,20 @@ def prepare() -> None:
             f"Cannot write to {error.filename or path()}: {error.strerror}. "
             "Set DNWM_DATA_DIR to a folder that you can write to."
         ) from error
+
+
+@contextmanager
+def lock() -> Iterator[None]:
+    """Have the installation to ourselves, as `serve` and `restore` must."""
+    with (path() / "serve.lock").open("a") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise ImproperlyConfigured(
+                f"Another `dnwm serve` or `dnwm restore` is already using {path()}. "
+                "Stop it, or set DNWM_DATA_DIR to another folder."
+            ) from None
+        yield
 
 
 def remember_site_url(url: str) -> None:

@@ -4,12 +4,19 @@ import logging
 import traceback
 from collections.abc import Mapping
 
+from django.core.exceptions import ImproperlyConfigured
 from django.db import OperationalError
 from django.http import HttpRequest
 from django.template import TemplateDoesNotExist, TemplateSyntaxError
 
 # Any other exception's message may quote what it was given, as a failed constraint quotes its row.
-QUOTABLE = (ImportError, OperationalError, TemplateDoesNotExist, TemplateSyntaxError)
+QUOTABLE = (
+    ImportError,
+    ImproperlyConfigured,
+    OperationalError,
+    TemplateDoesNotExist,
+    TemplateSyntaxError,
+)
 
 
 class DiscreetFormatter(logging.Formatter):

@@ -7,11 +7,9 @@ from django.core.exceptions import ImproperlyConfigured
 from dnwm import data_folder, environment
 
 CELERY_BROKER_URL = environment.text("CELERY_BROKER_URL", "filesystem://")
-# Celery prefers the CELERY_BROKER_URL variable to that setting, but not to these.
-CELERY_BROKER_READ_URL = CELERY_BROKER_WRITE_URL = CELERY_BROKER_URL
-
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 if CELERY_BROKER_URL.startswith("filesystem://"):
+    CELERY_BROKER_URL = "filesystem://localhost"  # kombu warns if there is no host.
     CELERY_BROKER_TRANSPORT = "dnwm.broker:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         "data_folder_in": str(data_folder.broker()),
@@ -29,6 +27,8 @@ elif CELERY_BROKER_URL.startswith(("redis://", "rediss://", "redis+socket://")):
 else:
     raise ImproperlyConfigured("CELERY_BROKER_URL must look like redis://HOST:6379/0, or be unset.")
 
+# Celery prefers the CELERY_BROKER_URL variable to our setting, but not to these.
+CELERY_BROKER_READ_URL = CELERY_BROKER_WRITE_URL = CELERY_BROKER_URL
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None

@@ -47,10 +47,8 @@ def _cache(url: str) -> dict[str, Any]:
     """Rate limits live here, so every process must see the same one."""
     if not url:
         return {
-            "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
+            "BACKEND": "dnwm.cache.FileCache",
             "LOCATION": str(data_folder.path() / "cache"),
-            # Past this many, entries are dropped at random, and a limit with them.
-            "OPTIONS": {"MAX_ENTRIES": 20_000},
         }
     if not url.startswith(("redis://", "rediss://", "unix://")):
         raise ImproperlyConfigured("DNWM_CACHE_URL must look like redis://HOST:6379/1.")

@@ -76,6 +76,7 @@ DATA_UPLOAD_MAX_NUMBER_FILES = 1_000
 ALLOWED_HOSTS = [f"[{SITE_HOST}]" if ":" in SITE_HOST else SITE_HOST]
 ALLOWED_HOSTS += ["localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
+CSRF_FAILURE_VIEW = "records.web.staff.csrf_failure"
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

@@ -1,9 +1,7 @@
-import fcntl
 import os
 import signal
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import Any
 
 import django
@@ -35,7 +33,7 @@ class Command(BaseCommand):
             if environment.is_demo() and not address.is_loopback:
                 raise CommandError("Anyone can act as an admin in the demo, so leave out --host.")
             data_folder.prepare()
-            with _lock_data_folder():
+            with data_folder.lock():
                 data_folder.remember_site_url(environment.text("DNWM_SITE_URL", address.url(host)))
                 django.setup()
                 self._serve(address, welcome=_install(address))
@@ -58,22 +56,9 @@ class Command(BaseCommand):
                     child.revive()
 
 
-@contextmanager
-def _lock_data_folder() -> Iterator[None]:
-    with (data_folder.path() / "serve.lock").open("a") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise CommandError(
-                f"Another `dnwm serve` is already using {data_folder.path()}, at "
-                f"{data_folder.read(data_folder.SITE_URL)}. Stop it, or set DNWM_DATA_DIR."
-            ) from None
-        yield
-
-
 def _install(address: network.Address) -> str:
     """Bring the database up to date, and return what to tell the person who started us."""
-    from records.services import installation, people
+    from records.services import demo, installation, people
 
     call_command("migrate", verbosity=0, interactive=False)
     installation.install()
@@ -81,8 +66,6 @@ def _install(address: network.Address) -> str:
     if address.local_ip != address.ip and not environment.text("DNWM_SITE_URL"):
         lines.append("To reach it from other machines, set DNWM_SITE_URL to the address they use.")
     if settings.DEMO:
-        from records.services import demo
-
         demo.seed()
     elif link := people.first_admin_link():
         lines += ["Create the first admin with this one-time link:", link]

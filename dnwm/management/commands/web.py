@@ -1,14 +1,12 @@
 from typing import Any
 
 from django.core.management import BaseCommand, CommandParser
-from django.db import connections
 
-from dnwm import network, processes
+from dnwm import network, processes, readiness
 
 
 class Command(BaseCommand):
     help = "Run the web server alone. Run `dnwm migrate` first."
-    requires_migrations_checks = True
 
     def add_arguments(self, parser: CommandParser) -> None:
         network.add_arguments(parser)
@@ -18,7 +16,7 @@ class Command(BaseCommand):
 
     def handle(self, *, host: str, port: str, **options: Any) -> None:
         address = network.free_address(host, port)
-        connections.close_all()
+        readiness.require_installation()
         self.stdout.write(f"Listening at {address.url(host)}")
         self.stdout.flush()
         processes.web(address.ip, address.port)

@@ -2,11 +2,12 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from dnwm import processes
+from dnwm import processes, readiness
 
 
 class Command(BaseCommand):
     help = "Run a Celery worker alone."
 
     def handle(self, **options: Any) -> None:
+        readiness.require_installation()
         processes.worker()
