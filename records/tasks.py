@@ -3,7 +3,7 @@
 from celery import shared_task
 
 from records.models import Job
-from records.services import jobs, regeneration, reports, scrubbing
+from records.services import jobs, people, regeneration, reports, scrubbing
 
 RUNNERS = {
     Job.Kind.REGENERATE.value: regeneration.run,
@@ -20,3 +20,4 @@ def run_job(job_id: int) -> None:
 def sweep() -> None:
     jobs.sweep()
     reports.forget_senders()
+    people.forget_expired()

@@ -1,10 +1,77 @@
 """Who can sign in, and how."""
 
+from urllib.parse import unquote, urlsplit
+
+from django.core.exceptions import ImproperlyConfigured
+
+from dnwm import environment
+from dnwm.settings.installation import PUBLISHER, SITE_HOST
+
 ACCOUNTS_APPS = [
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
+    "allauth",
+    "allauth.account",
+    "allauth.mfa",
 ]
-ACCOUNTS_MIDDLEWARE: list[str] = []
+ACCOUNTS_MIDDLEWARE = ["allauth.account.middleware.AccountMiddleware"]
 
 AUTH_USER_MODEL = "records.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+_validators = "django.contrib.auth.password_validation"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"{_validators}.MinimumLengthValidator", "OPTIONS": {"min_length": 12}},
+    {"NAME": f"{_validators}.CommonPasswordValidator"},
+    {"NAME": f"{_validators}.NumericPasswordValidator"},
+    {
+        "NAME": f"{_validators}.UserAttributeSimilarityValidator",
+        "OPTIONS": {"user_attributes": ["username", "byline", "email"]},
+    },
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "desk"
+
+ACCOUNT_ADAPTER = "records.web.people.adapter.Adapter"
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_REAUTHENTICATION_METHODS = ["password"]
+ACCOUNT_REAUTHENTICATION_TIMEOUT = 15 * 60
+# "key" is the username, the account whose second factor is being tried, or the email address.
+ACCOUNT_RATE_LIMITS = {
+    "login": "30/m/ip",
+    "login_failed": "10/m/ip,5/5m/key",
+    "reset_password": "10/h/ip,3/h/key",
+}
+
+MFA_ADAPTER = "records.web.people.adapter.SecondFactorAdapter"
+MFA_ALLOW_UNVERIFIED_EMAIL = True
+MFA_RECOVERY_CODES_SHOW_ONCE = True
+MFA_TOTP_ISSUER = PUBLISHER["name"]
+# Otherwise a code that is typed in the last seconds of its half minute fails.
+MFA_TOTP_TOLERANCE = 1
+
+_ports = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
+_mail_url = environment.text("DNWM_EMAIL_URL")
+SENDS_EMAIL = bool(_mail_url)
+# Never the console backend, which would put one-time links in the log.
+EMAIL_BACKEND = f"django.core.mail.backends.{'smtp' if SENDS_EMAIL else 'dummy'}.EmailBackend"
+DEFAULT_FROM_EMAIL = environment.text("DNWM_EMAIL_FROM", f"dnwm@{SITE_HOST}")
+EMAIL_TIMEOUT = 20
+if SENDS_EMAIL:
+    try:
+        _mail = urlsplit(_mail_url)
+        _usual_port = _ports[_mail.scheme]
+        EMAIL_PORT = _mail.port or _usual_port
+        if not _mail.hostname:
+            raise ValueError
+    except (KeyError, ValueError):
+        raise ImproperlyConfigured(
+            "DNWM_EMAIL_URL must look like smtp+tls://USER:PASSWORD@HOST:587. "
+            "It can also start with smtp+ssl:// or, with no encryption, smtp://."
+        ) from None
+    EMAIL_HOST = _mail.hostname
+    EMAIL_HOST_USER = unquote(_mail.username or "")
+    EMAIL_HOST_PASSWORD = unquote(_mail.password or "")
+    EMAIL_USE_TLS = _mail.scheme == "smtp+tls"
+    EMAIL_USE_SSL = _mail.scheme == "smtp+ssl"

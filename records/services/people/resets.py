@@ -1,0 +1,55 @@
+"""Resetting a forgotten password by email."""
+
+import logging
+import threading
+from datetime import timedelta
+
+from django.conf import settings
+from django.core.mail import send_mail
+from django.db import connection
+from django.template.loader import render_to_string
+
+from records.models import Action, Interface, User
+from records.services import changelog
+from records.services.actors import Actor
+from records.services.lock import writing
+from records.services.people.answers import Answers
+from records.services.people.links import new_link
+
+RESET_LIFE = timedelta(hours=1)
+
+logger = logging.getLogger(__name__)
+
+
+def email_reset_links(*, email: str) -> threading.Thread:
+    """Works in a thread, so that the time taken does not show whether the address is known."""
+    answers = Answers()
+    address = answers.email(answers.line("email", email, longest=254, missing="Enter an address."))
+    answers.check()
+    thread = threading.Thread(target=_send, args=[address], daemon=True)
+    thread.start()
+    return thread
+
+
+def _send(address: str) -> None:
+    site = settings.PUBLISHER["name"]
+    try:
+        for user, link in _issue(address):
+            context = {"site": site, "username": user.username, "link": link}
+            body = render_to_string("people/reset_email.txt", context)
+            send_mail(f"Choose a new password: {site}", body, None, [user.email])
+    except Exception:
+        logger.exception("A password reset could not be emailed. Check DNWM_EMAIL_URL.")
+    finally:
+        connection.close()
+
+
+@writing()
+def _issue(address: str) -> list[tuple[User, str]]:
+    """Earlier links stay, or any stranger could void one by asking for another."""
+    issued = []
+    for user in User.objects.filter(email=address, is_active=True):
+        actor = Actor(None, Interface.WEB)
+        changelog.record(Action.LINK_ISSUED, actor, subject=user.username, comment="By email")
+        issued.append((user, new_link(user, life=RESET_LIFE)))
+    return issued

@@ -1,0 +1,58 @@
+"""API tokens. A token acts as its owner, with the role that they have at the time."""
+
+import secrets
+from datetime import timedelta
+
+from django.utils import timezone
+
+from records.domain.refusals import NotFound
+from records.models import Action, ApiToken, User
+from records.selectors import people
+from records.services import changelog
+from records.services.actors import Actor
+from records.services.lock import writing
+from records.services.people import access
+from records.services.people.answers import Answers
+
+LIVES = {"1": "One day", "30": "30 days", "90": "90 days", "365": "One year"}
+
+
+@writing()
+def create_token(*, user: User, name: str, actor: Actor, days: str = "365") -> str:
+    _require_owner_or_admin(user.pk, actor)
+    user = access.require_active(user.pk)
+    answers = Answers()
+    name = answers.line("name", name, longest=200, missing="Say what the token is for.")
+    if days not in LIVES:
+        answers.refuse("days", "Choose how long the token should last.")
+    answers.check()
+    token = f"dnwm_{secrets.token_urlsafe(32)}"
+    ApiToken.objects.create(
+        user=user,
+        name=name,
+        digest=people.digest(token),
+        expires_at=timezone.now() + timedelta(days=int(days)),
+    )
+    changelog.record(Action.TOKEN_CREATED, actor, subject=user.username, comment=name)
+    return token
+
+
+@writing()
+def revoke_token(*, user_id: int, token_id: int, actor: Actor) -> None:
+    _require_owner_or_admin(user_id, actor)
+    token = ApiToken.objects.filter(user=user_id, pk=token_id).select_related("user").first()
+    if token is None:
+        raise NotFound("There is no such token. It may have been revoked already.")
+    token.delete()
+    changelog.record(Action.TOKEN_REVOKED, actor, subject=token.user.username, comment=token.name)
+
+
+def user_for_token(token: str) -> User | None:
+    tokens = ApiToken.objects.filter(digest=people.digest(token), user__is_active=True)
+    found = tokens.select_related("user").first()
+    return found.user if found and not found.has_expired else None
+
+
+def _require_owner_or_admin(owner_id: int, actor: Actor) -> None:
+    if actor.user is None or actor.user.pk != owner_id:
+        access.require_admin(actor)
