@@ -22,6 +22,7 @@ def shorten(messages: pl.Series) -> pl.Series:
         .str.replace(r"(?s)^Traceback \(most recent call last\):.*?\n(\S)", "$1")
         .str.head(400)
         .str.replace(r"""^((?:\w+\.)*\w*(?:Error|Exception))\(["']?""", "$1: ")
+        .str.replace(r"(?s)KeyError.*", "KeyError")
         .str.replace_all(r"`(\d{1,4})`", "$1")
         # Data comes after a colon, a dash, an equals sign, a bracket or a quote mark.
         .str.extract(

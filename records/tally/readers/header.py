@@ -50,7 +50,7 @@ def names(rows: Rows) -> list[str]:
     filled = [sum(bool(cell.strip()) for cell in cells) for cells in rows]
     enough = max(filled, default=0) / 2
     for index, cells in enumerate(rows):
-        below = [row for row in rows[index + 1 :] if any(cell.strip() for cell in row)]
+        below = [row for row in rows[index + 1 :] if row != cells and "".join(row).strip()]
         if filled[index] >= enough and _heads(cells, below):
             return [cell.strip() for cell in cells if is_name(cell.strip())]
         if filled[index] > max(enough, 2) and any(map(_is_result, cells)):
@@ -84,7 +84,7 @@ def _heads(cells: Sequence[str], below: Rows) -> bool:
             # pandas leaves its index unnamed.
             if position and any(column):
                 return False
-        elif fold(cell) in column[:2] or column.count(fold(cell)) > len(column) / 10 + 1:
+        elif fold(cell) in column:
             return False
         else:
             results |= has_results

@@ -216,26 +216,33 @@ def _side_by_side(source: Source, columns: dict[str, tuple[pl.Series, bytes]]) -
 
 def _column_names(batches: Iterable[Batch]) -> list[str]:
     names: dict[str, str] = {}
+    data: set[str] = set()
     for batch in batches:
-        for name in _leaves(batch.items, _DEPTH):
+        for name in _leaves(batch.items, "", data):
             if is_name(name) and len(names) < MAX_COLUMNS:
-                names.setdefault(fold(name), name.strip().encode(errors="replace").decode())
-    return list(names.values())
+                names.setdefault(fold(name), name)
+    return [
+        name.strip().encode(errors="replace").decode()
+        for name in names.values()
+        if not name.startswith(tuple(data))
+    ]
 
 
-def _leaves(items: list[Any], depth: int) -> Iterator[str]:
-    """The dotted names of plain values. An object whose keys are data is left out."""
+def _leaves(items: list[Any], prefix: str, data: set[str]) -> Iterator[str]:
+    """The dotted names of plain values. Objects whose keys vary like data are added to `data`."""
     rows = [item for item in items if type(item) is dict]
     keys = dict.fromkeys(chain.from_iterable(rows))
-    if not depth or len(keys) > 4 * max(map(len, rows), default=0) + 8:
+    if len(keys) > 4 * max(map(len, rows), default=0) + 8:
+        data.add(prefix)
+    if prefix in data or prefix.count(".") > _DEPTH:
         return
     for key in keys:
         values = [row.get(key) for row in rows]
         kinds = set(map(type, values))
         if dict in kinds:
-            yield from (f"{key}.{name}" for name in _leaves(values, depth - 1))
+            yield from _leaves(values, f"{prefix}{key}.", data)
         elif list not in kinds:
-            yield key
+            yield prefix + key
 
 
 def _not_found(source: Source, request: Request, *, absent: list[str]) -> Exception:

@@ -24,8 +24,7 @@ def blocks(source: Source, size: int) -> Iterator[bytes]:
             try:
                 # ASCII says nothing about the encoding, and needs no decoding.
                 if decoder is None and not block.isascii():
-                    match = from_bytes(block, cp_isolation=_ENCODINGS, threshold=100).best()
-                    decoder = codecs.getincrementaldecoder(match.encoding if match else "utf_8")()
+                    decoder = codecs.getincrementaldecoder(_encoding(block))()
                 if decoder is not None:
                     text = decoder.decode(block, final=file.tell() == total)
                     block = text.removeprefix("\ufeff").encode()
@@ -49,6 +48,12 @@ def lines(source: Source, size: int) -> Iterator[bytes]:
             raise source.refusal("too_large", "A line is over 16 MB long. Remove the texts.")
     if rest:
         yield _line_feeds(rest + b"\n")
+
+
+def _encoding(block: bytes) -> str:
+    # Not `best()`, which judges prose: on a table of numbers it takes valid UTF-8 for cp1252.
+    matches = from_bytes(block, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    return min((match.encoding for match in matches), key=_ENCODINGS.index, default="utf_8")
 
 
 def _line_feeds(block: bytes) -> bytes:

@@ -81,22 +81,19 @@ def _parts(source: Source) -> dict[str, str]:
 class _Sheet:
     def __init__(self, source: Source, name: str, part: str) -> None:
         self.source, self.name = source, name
-        self._first_column, self._valueless = _inspect(source, name, part)
+        self._valueless = _inspect(source, name, part)
         self._book = fastexcel.read_excel(source.path)
-        self._text = pl.DataFrame(
-            self._book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
-        )
+        sheet = self._book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
+        self._indexes = [column.absolute_index for column in sheet.selected_columns]
+        self._text = pl.DataFrame(sheet)
         self.sample = self._text.head(header.SAMPLE_ROWS).fill_null("").rows()
 
     def block(self, head: header.Header) -> Block:
-        positions = sorted(set(head.positions.values()))
         numbers = pl.DataFrame(
-            self._book.load_sheet(
-                self.name, header_row=None, skip_rows=0, dtypes="float", use_columns=positions
-            )
+            self._book.load_sheet(self.name, header_row=None, skip_rows=0, dtypes="float")
         )
         columns = {
-            name: self._cells(position, numbers.to_series(positions.index(position)))
+            name: self._cells(position, numbers.to_series(position))
             for name, position in head.positions.items()
         }
         rows = numbered(1, len(self._text))
@@ -118,21 +115,23 @@ class _Sheet:
         cells = self._text.to_series(position)
         rounded = (cells.cast(pl.Float64, strict=False) != numbers).fill_null(False)
         cells = numbers.cast(pl.String).zip_with(rounded, cells)
-        column = self._valueless["column"] == position + self._first_column
+        column = self._valueless["column"] == self._indexes[position] + 1
         rows = self._valueless["row"].filter(column & (self._valueless["row"] <= len(cells)))
         return cells.scatter(rows - 1, _VALUELESS) if len(rows) else cells
 
 
-def _inspect(source: Source, name: str, part: str) -> tuple[int, pl.DataFrame]:
-    """What fastexcel does not tell: the first column in use, and the cells that it reads as blank
-    though they are not. It also reserves memory for every cell up to the furthest one."""
-    columns, last_row = set[int](), 0
+def _inspect(source: Source, name: str, part: str) -> pl.DataFrame:
+    """The cells that fastexcel reads as blank though they are not.
+
+    It also reserves memory for every cell up to the furthest one, so that is checked on the way.
+    """
+    last_column = last_row = 0
     valueless = [_places(pl.Series(dtype=pl.String))]
     for xml in _rows_of_xml(source, part):
         filled = _places(xml.str.extract_all(_FILLED_CELL).explode().drop_nulls())
-        columns.update(filled["column"].unique())
-        last_row = max(last_row, filled.select(pl.col("row").max()).item() or 0)
-        if last_row * max(columns, default=0) > MAX_SHEET_CELLS:
+        column, row = filled.max().row(0)
+        last_column, last_row = max(last_column, column or 0), max(last_row, row or 0)
+        if last_column * last_row > MAX_SHEET_CELLS:
             detail = (
                 f"The sheet '{name}' spans more than {MAX_SHEET_CELLS:,} cells. "
                 "Delete stray cells far from the table, or save it as CSV."
@@ -141,7 +140,7 @@ def _inspect(source: Source, name: str, part: str) -> tuple[int, pl.DataFrame]:
         cells = xml.str.extract_all(_VALUELESS_CELL).explode().drop_nulls()
         # A formula may have worked out to empty text.
         valueless.append(_places(cells.filter(~cells.str.contains('t="str"', literal=True))))
-    return min(columns, default=1), pl.concat(valueless)
+    return pl.concat(valueless)
 
 
 def _rows_of_xml(source: Source, part: str) -> Iterator[pl.Series]:

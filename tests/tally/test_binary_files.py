@@ -1,0 +1,65 @@
+import openpyxl
+import pandas as pd
+import polars as pl
+import pytest
+
+from tests.tally.files import COUNTS, HEADER, RECORDS, ROWS, counts, refusal
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    def write(**sheets):
+        book = openpyxl.Workbook()
+        for name, rows in sheets.items():
+            sheet = book.create_sheet(name)
+            for row in rows:
+                sheet.append(row)
+        book.save(tmp_path / "r.xlsx")
+        return tmp_path / "r.xlsx"
+
+    return write
+
+
+def test_a_sheet_is_found_past_notes_a_title_and_empty_rows(workbook):
+    rows = [[], ["Results"], *([None, *row] for row in [HEADER, *ROWS[:2], [" "], *ROWS[2:]])]
+    assert counts(workbook(Notes=[["About this run"]], Data=rows)) == COUNTS
+
+
+def test_two_sheets_that_fit_need_a_choice(workbook):
+    path = workbook(First=[HEADER, *ROWS[1:]], Second=[HEADER, *ROWS])
+    assert "'First', 'Second'" in refusal(path)
+    assert counts(path, series={"rows": "second"}) == COUNTS
+
+
+def test_a_workbook_keeps_tiny_p_values_and_ids_that_are_text(workbook):
+    rows = [HEADER, ["007", "marked", 1e-13], [7, "marked", 1e-11], [1, "plain", "1e-11"]]
+    found = counts(workbook(Data=rows), operator="<", value=1e-12)
+    assert found == {"tp": 1, "fn": 1, "fp": 0, "tn": 1}
+
+
+@pytest.mark.parametrize("cell", ["#DIV/0!", "=2+3", True, pd.Timestamp("2026-05-04")])
+def test_an_error_a_formula_with_no_value_or_a_date_is_not_a_score(cell, workbook):
+    rows = [[None, *row] for row in [[], HEADER, *ROWS, ["g", "plain", cell]]]
+    assert "r.xlsx, row 9, column 'score'" in refusal(workbook(Data=rows))
+
+
+def test_parquet_columns_may_be_nested_and_of_any_plain_type(tmp_path):
+    frame = pl.DataFrame(RECORDS).select(
+        pl.col("id").cast(pl.Binary).alias("ID"),
+        pl.col("label").cast(pl.Categorical),
+        result=pl.struct(pl.col("score").cast(pl.Decimal(10, 3))),
+    )
+    frame.write_parquet(path := tmp_path / "r[1].parquet")
+    assert counts(path, series={"score": "result.score"}) == COUNTS
+
+
+def test_a_single_precision_score_ties_with_the_threshold_it_prints_as(tmp_path):
+    frame = pl.DataFrame(RECORDS).with_columns(score=pl.lit(0.52, pl.Float32))
+    frame.write_parquet(path := tmp_path / "r.parquet")
+    assert counts(path, operator=">=", value=0.52) == {"tp": 4, "fn": 0, "fp": 2, "tn": 0}
+
+
+@pytest.mark.parametrize("writer", ["to_parquet", "to_excel"])
+def test_a_binary_file_that_is_cut_short_is_refused(writer, tmp_path, save):
+    getattr(pd.DataFrame(RECORDS), writer)(whole := tmp_path / "whole.xlsx")
+    assert "cut: The file is damaged or cut short" in refusal(save("cut", whole.read_bytes()[:-99]))
