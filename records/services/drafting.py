@@ -97,7 +97,7 @@ def _notice(live: Document, document: Document, notice: actions.Notice | None) -
         raise Conflict("This is the same as the live edition. Change it first, or discard it.")
     if notice is None:
         raise invalid("/correction", "required", "Tell readers what changed and why.")
-    is_correction = notice.kind == Correction.Kind.CORRECTION
+    is_correction = notice.kind == Correction.Kind.CORRECTION.value
     if not is_correction and diff.must_be_correction(live, document):
         raise invalid(
             "/correction/kind",

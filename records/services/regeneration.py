@@ -25,7 +25,7 @@ def run(job: Job) -> None:
     assert review is not None
     owed = sources.citing(review.source_id).filter(record__exported_review__lt=review.pk)
     Job.objects.filter(pk=job.pk).update(total=F("done") + owed.count())
-    positions = owed.order_by("record_id").values_list("record_id", flat=True)
+    positions = owed.order_by("record_id").values_list("record__position", flat=True)
     failures: list[str] = []
     last = -1
     while batch := list(positions.filter(record_id__gt=last)[:BATCH]):
@@ -60,7 +60,7 @@ def _regenerate_each(job: Job, review: SourceReview, positions: list[int]) -> li
 
 
 def _regenerate(job: Job, review: SourceReview, positions: list[int]) -> bool:
-    """Serialise outside the lock and recheck inside it. True if any record has to be tried again."""
+    """Serialise outside the lock and recheck inside it. True if any must be tried again."""
     started = time.monotonic()
     owed = Evaluation.objects.filter(position__in=positions, exported_review__lt=review.pk)
     rendered = exports.render(list(owed.select_related("edition__revision").order_by("position")))

@@ -92,7 +92,7 @@ def _correction(evaluation: Evaluation, request: actions.CloseReport) -> Correct
     }
     if not happened.get(outcomes(request.outcome), True):
         raise invalid("/outcome", "invalid", "That has not happened to this record. Do it first.")
-    if request.edition is None and request.outcome != outcomes.CORRECTED:
+    if request.edition is None and request.outcome != outcomes.CORRECTED.value:
         return None
     correction = Correction.objects.filter(
         edition__evaluation=evaluation, edition__number=request.edition or 0

@@ -10,10 +10,10 @@ def index(evaluation: Evaluation) -> None:
     document = evaluation.live.revision.document
     cited = [source["slug"] for source in sources.catalogue().cited_by(document)]
     wanted = search.record_terms(document, status=str(evaluation.status), sources=cited)
-    held = SearchTerm.objects.filter(record_id=evaluation.position)
+    held = SearchTerm.objects.filter(record=evaluation)
     present = set(held.values_list("term", flat=True))
     SearchTerm.objects.bulk_create(
-        SearchTerm(term=term, record_id=evaluation.position) for term in wanted - present
+        SearchTerm(term=term, record=evaluation) for term in wanted - present
     )
     if dropped := present - wanted:
         held.filter(term__in=dropped).delete()

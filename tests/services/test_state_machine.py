@@ -1,4 +1,4 @@
-"""Random sequences of every action by every role, with the register's promises checked throughout."""
+"""Random sequences of every action by every role, checking the register's promises throughout."""
 
 import random
 import re
