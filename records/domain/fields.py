@@ -62,7 +62,9 @@ PrivateText = Annotated[
     _StoredText, PlainValidator(lambda value: readers.private_text(value)), _input_text()
 ]
 KeyAlias = Annotated[_StoredText, PlainValidator(readers.key_alias), _input_text()]
-Address = Annotated[_StoredText, PlainValidator(readers.address), _input_text(pattern="^https?://")]
+Address = Annotated[
+    _StoredText, PlainValidator(readers.address), _input_text(pattern=r"^(https?://|\[redacted\]$)")
+]
 Slug = Annotated[
     str, PlainValidator(readers.slug), described("string", pattern=f"^{readers.SLUG}$")
 ]

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from pydantic_core import PydanticCustomError
 
+from records.domain.redaction import MARK
 from records.domain.secrecy import holds_secret, looks_secret
 
 UNDISCLOSED = "undisclosed"
@@ -111,6 +112,9 @@ def slug(value: object) -> str:
 
 def address(value: object) -> str:
     url = text(value)
+    # A record whose address was redacted must still be able to be corrected.
+    if url == MARK:
+        return url
     try:
         parts = urlsplit(url)
         usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0

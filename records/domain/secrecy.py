@@ -10,22 +10,27 @@ _STATED = r"""\s{1,3}(?:(?:is|was|of|set to)\s{1,3})?["'`(]?"""
 _KEY = r"(?:(?<![a-z])|(?-i:(?<=[a-z])(?=[KS])))(?:key|secret|salt)"
 _SECRET_KEY = r"(?:hash|hashing|secret|private|watermark|watermarking|wm|salt|prf)[_-]?key"
 _KEYS = rf"(?<!num_)(?<!\bn_)(?<!number of )(?<!numbers of ){_KEY}s?"
+_MILLIONS = r"\d{1,3}(?:[_,]?\d{3}){2}"
 _HEX = r"(?:0x[0-9a-f]{6}|(?=[a-f]{0,15}\d)[0-9a-f]{16}|[a-f]{32})"
 _RANDOM = r"(?=[a-z+/]{0,23}\d)(?-i:(?=[^\sa-z]{0,23}[a-z])(?=[^\sA-Z]{0,23}[A-Z]))[a-z0-9+/]{24}"
 
 _IN_PROSE = re.compile(
-    "|".join(
+    # Each form starts with one of these, and saying so spares trying them all everywhere.
+    r"(?=-----|key|secret|salt|hash|private|watermark|wm|prf)(?:"
+    + "|".join(
         [
             r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY",
             r"PRIVATE\+KEY\+",
-            rf"{_SECRET_KEY}{_ASSIGNED}-?\d",
-            rf"{_KEY}{_ASSIGNED}(?:-?\d{{5}}|\d{{1,3}}(?:[_,]\d{{3}}){{2}}|{_HEX}|{_RANDOM})",
-            rf"{_KEY}{_STATED}(?:\d{{7}}|{_HEX})",
+            rf"{_SECRET_KEY}{_ASSIGNED}(?!\d{{1,5}}[- ]?(?:bit|byte|digit))-?\d",
+            rf"""{_SECRET_KEY}["']?\s?[:=]\s?b?["'](?!undisclosed|redacted|withheld)\w{{4}}""",
+            rf"{_KEY}{_ASSIGNED}(?:-?\d{{5}}|{_MILLIONS}|{_HEX}|{_RANDOM})",
+            rf"{_KEY}{_STATED}(?:{_MILLIONS}|{_HEX})",
             # A list of keys: in brackets, perhaps inside a call, or bare, or as YAML.
             rf"{_KEYS}{_ASSIGNED}(?:[a-z_.]{{1,20}}\()?[\[(]\s{{0,20}}\d{{1,20}}\s{{0,20}}[,\]]",
             rf"{_KEYS}(?:{_ASSIGNED}|\s\[?)(?:(?:-\s)?\d{{2,20}}[,\s]\s{{0,20}}){{3}}(?:-\s)?\d",
         ]
-    ),
+    )
+    + ")",
     re.IGNORECASE,
 )
 _ACCESS_TOKEN = re.compile(
@@ -36,16 +41,11 @@ _BARE = re.compile(
     r"|[\[(]?\d{1,20}(?:[,_\s]\s{0,20}\d{1,20}){2,1000}[\])]?\Z)",
     re.IGNORECASE,
 )
-# Nearly all text has none of these, and looking for them is far quicker than the full search.
-_HINTS = ("key", "secret", "salt")
 
 
 def holds_secret(text: str) -> bool:
     """Whether prose or a pasted configuration gives a key away."""
-    lowered = text.lower()
-    if any(hint in lowered for hint in _HINTS) and _IN_PROSE.search(text):
-        return True
-    return bool(_ACCESS_TOKEN.search(text))
+    return bool(_IN_PROSE.search(text) or _ACCESS_TOKEN.search(text))
 
 
 def looks_secret(name: str) -> bool:

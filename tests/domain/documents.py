@@ -1,6 +1,7 @@
-"""The shared cases, and ways to vary a document."""
+"""The worked cases, and ways to vary a document."""
 
 import json
+from copy import deepcopy
 from pathlib import Path
 
 import pytest
@@ -23,11 +24,11 @@ def at(value, pointer):
 
 
 def edited(changes, start="illustrative"):
-    document = example(start)
+    document = example(start) if isinstance(start, str) else start
     for pointer, value in changes.items():
         above, _, name = pointer.rpartition("/")
         parent = at(document, above)
-        parent[int(name) if isinstance(parent, list) else name] = value
+        parent[int(name) if isinstance(parent, list) else name] = deepcopy(value)
     return document
 
 
@@ -42,3 +43,10 @@ def as_typed(value):
     if isinstance(value, list):
         return [as_typed(item) for item in value]
     return "" if value is None else str(value)
+
+
+def pointers(value, above=""):
+    if isinstance(value, dict | list):
+        for step, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield f"{above}/{step}"
+            yield from pointers(item, f"{above}/{step}")
