@@ -11,10 +11,10 @@ from urllib.parse import urlsplit
 
 from pydantic_core import PydanticCustomError
 
-from records.domain.redaction import MARK
 from records.domain.secrecy import holds_secret, looks_secret
 
 UNDISCLOSED = "undisclosed"
+REDACTED = "[redacted]"
 MAX_COUNT = 10**9
 MAX_TEXT = 2000
 MAX_TITLE = 200
@@ -113,7 +113,7 @@ def slug(value: object) -> str:
 def address(value: object) -> str:
     url = text(value)
     # A record whose address was redacted must still be able to be corrected.
-    if url == MARK:
+    if url == REDACTED:
         return url
     try:
         parts = urlsplit(url)
