@@ -1,0 +1,195 @@
+"""Words that can be quoted alone, because each claim carries its scope and its denominators."""
+
+import calendar
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import Any
+
+from records.domain.document import COMPARING_OPERATORS
+from records.domain.fields import UNDISCLOSED, Document
+from records.domain.formatting import count, percent
+from records.domain.metrics import Result, paired_cohort, unresolved_total
+
+Json = dict[str, Any]
+
+# A field can hold 2,000 characters. The record has the rest.
+_LONGEST = 120
+_TESTS = {
+    "independent": "an independent test",
+    "vendor": "a vendor’s own test",
+    "collaborative": "a test run with the vendor",
+}
+_DIRECTIONAL = {"R", "AL", "AN", "LRE", "LRO", "RLE", "RLO", "PDF"}
+
+
+def sentence(export: Json, condition: Json, result: Result) -> str:
+    return f"{scope(export)} {finding(export['document'], condition, result)}"
+
+
+def scope(export: Json) -> str:
+    """How each of a record's sentences begins: whose test, of what, with which detector."""
+    document = export["document"]
+    record = f"{standing(export)} of " if standing(export) else ""
+    if document["input_basis"] == "illustrative":
+        return f"In {record}an illustrative scenario, invented and not measured, a detector"
+    tester, day = _stated(document, "tested_by"), _stated(document, "tested_on")
+    test = _TESTS.get(document.get("relationship", ""), "a test")
+    test += f" by {tester}" if tester else ""
+    test += f" ({date_in_words(day)})" if day else ""
+    return f"According to {record}{test} of {_subject(document)}, {_detector(document)}"
+
+
+def standing(export: Json) -> str:
+    """Why the export should no longer be relied on, if that is so.
+
+    A page that shows an old edition adds `latest_edition`, which the stored export cannot know.
+    """
+    if export["status"] == "withdrawn":
+        return "a withdrawn record"
+    if export.get("latest_edition", export["edition"]) != export["edition"]:
+        return "an out-of-date edition of the record"
+    return "a superseded record" if export["superseded_by"] else ""
+
+
+def finding(document: Document, condition: Json, result: Result) -> str:
+    """How the sentence for one condition ends."""
+    found = f"{_detection(condition, result)} and {_false_positives(condition, result)}"
+    return "; ".join([found, *_qualifications(document, condition, result)]) + "."
+
+
+def name_of(condition: Json) -> str:
+    name: str = condition.get("name", condition["key"])
+    return name
+
+
+def fraction(rate: Result) -> str:
+    return f"{count(rate['numerator'])} of {count(rate['denominator'])}"
+
+
+def span(ends: list[float]) -> str:
+    return f"{percent(ends[0])} to {percent(ends[1])}"
+
+
+def prevalence_in_words(prevalence: float) -> str:
+    """A prevalence is chosen, not measured, so it is never rounded."""
+    return f"{100 * prevalence:.12g}%"
+
+
+def date_in_words(day: str) -> str:
+    """A day, month or year, with no more precision than it was given in."""
+    parts = re.fullmatch(r"(\d{4})-(\d\d)(?:-(\d\d))?", day)
+    if not parts:
+        return day
+    month = f"{calendar.month_name[int(parts[2])]} {parts[1]}"
+    return f"{int(parts[3])} {month}" if parts[3] else month
+
+
+def subset_reason(condition: Json) -> str:
+    """Why examples were left out, in full. Empty if none were."""
+    not_run = condition.get("not_run", {})
+    if not (not_run.get("positives") or not_run.get("controls")):
+        return ""
+    reason = not_run.get("reason", UNDISCLOSED)
+    return "no reason was given" if reason == UNDISCLOSED else _inline(reason.rstrip("."))
+
+
+def unresolved_examples(condition: Json) -> str:
+    cohorts = (("positive", "watermarked text"), ("control", "control"))
+    totals = ((unresolved_total(condition, cohort), noun) for cohort, noun in cohorts)
+    return " and ".join(_some(total, noun) for total, noun in totals if total)
+
+
+def _subject(document: Document) -> str:
+    scheme = _stated(document, "generator", "scheme") or "an unnamed watermark"
+    model = _stated(document, "generator", "model") or "an unnamed model"
+    texts = [_stated(document, "population", name) for name in ("domain", "language")]
+    return f"{scheme} on {model} ({'; '.join(filter(None, texts)) or 'texts not described'})"
+
+
+def _detector(document: Document) -> str:
+    name, version = (_stated(document, "detector", each) for each in ("implementation", "version"))
+    detector = f"{name} {version}".strip() if name else "an unnamed detector"
+    operator, value = (_stated(document, "threshold", each) for each in ("operator", "value"))
+    if operator == "verdict":
+        return f"{detector} (by its own yes or no)"
+    if operator not in COMPARING_OPERATORS or not value:
+        return f"{detector} (threshold not stated)"
+    statistic = _stated(document, "threshold", "statistic") or "score"
+    return f"{detector} ({statistic} {operator} {value})"
+
+
+def _detection(condition: Json, result: Result) -> str:
+    rate = result["detection_rate"]
+    if condition.get("kind") == "none":
+        edit = "with no editing"
+    elif name := _stated(condition, "name"):
+        edit = f"after the edit “{name}”"
+    else:
+        edit = "in an unnamed condition"
+    if not rate["denominator"]:
+        return f"could score none of the watermarked texts {edit}"
+    return f"detected {_share(rate, 'watermarked text')} {edit}"
+
+
+def _false_positives(condition: Json, result: Result) -> str:
+    rate = result["false_positive_rate"]
+    if not rate["denominator"]:
+        return "could score none of the controls"
+    unedited = condition.get("controls_transformed") is False and condition.get("kind") != "none"
+    caution = "" if rate["numerator"] else ", which does not show a rate of zero"
+    return f"wrongly flagged {_share(rate, 'unedited control' if unedited else 'control', caution)}"
+
+
+def _qualifications(document: Document, condition: Json, result: Result) -> Iterator[str]:
+    if result["paired"]:
+        yield _pairing(condition, result["paired"])
+    if unresolved := unresolved_examples(condition):
+        yield f"in all, {unresolved} got no result and the rates leave them out"
+    if reason := subset_reason(condition):
+        yield f"this was a subset of the texts ({reason})"
+    if document.get("threshold", {}).get("chosen_on") == "test_set":
+        yield "the threshold was chosen on these same texts"
+
+
+def _pairing(condition: Json, paired: Result) -> str:
+    retention = paired["retention"]
+    if retention and retention["denominator"]:
+        earlier = _some(retention["denominator"], "text")
+        kept = f"{count(retention['numerator'])} of {earlier} ({percent(retention['value'])})"
+        clause = f"it still detected {kept} that it had detected before the edit"
+    else:
+        size, after = paired_cohort(condition)
+        before = count(condition["paired"]["detected_before"])
+        clause = f"among {_some(size, 'paired text')}, detections went from {before} to {after:,}"
+    if lost := condition["paired"].get("now_unresolved"):
+        clause += f", not counting {count(lost)} more that could no longer be scored"
+    return clause
+
+
+def _share(rate: Result, noun: str, caution: str = "") -> str:
+    interval = f"; 95% interval {span(rate['interval'])}" if rate["interval"] else ""
+    examples = f"{count(rate['numerator'])} of {_some(rate['denominator'], noun)}"
+    return f"{examples} ({percent(rate['value'])}{caution}{interval})"
+
+
+def _some(number: int, noun: str) -> str:
+    return f"{count(number)} {noun}{'' if number == 1 else 's'}"
+
+
+def _stated(values: Json, *path: str) -> str:
+    """A value as it can stand in a sentence. Empty if it is absent or undisclosed."""
+    for group in path[:-1]:
+        values = values.get(group, {})
+    text = str(values.get(path[-1], UNDISCLOSED))
+    if text == UNDISCLOSED:
+        return ""
+    return _inline(text if len(text) <= _LONGEST else text[:_LONGEST].rsplit(" ", 1)[0] + "…")
+
+
+def _inline(text: str) -> str:
+    """On one line, and isolated if it could reverse the order of the numbers around it."""
+    text = " ".join(re.sub("[\u2066-\u2069]", "", text).split())
+    if text.isascii() or _DIRECTIONAL.isdisjoint(map(unicodedata.bidirectional, text)):
+        return text
+    return f"\u2068{text}\u2069"

@@ -1,0 +1,106 @@
+"""The parts of a record that public, calculator and staff pages share, made from an export."""
+
+from datetime import datetime
+from typing import Any
+
+from django import template
+from django.utils import dateformat, timezone
+from django.utils.html import format_html
+
+from records.domain import diff, formatting, labels, sentences
+from records.domain.export import Json
+from records.domain.fields import Document
+from records.domain.redaction import MARK
+from records.web.public import comparison as differences
+from records.web.public import readout
+
+register = template.Library()
+register.filter("percent", formatting.percent)
+register.filter("points", formatting.points)
+register.filter("count", formatting.count)
+register.filter("fraction", sentences.fraction)
+register.filter("prevalence", sentences.prevalence_in_words)
+
+
+@register.inclusion_tag("parts/results.html")
+def results(export: Json, download_form: str = "") -> dict[str, Any]:
+    """Sentences, rates, cautions, charts and limits.
+
+    With `download_form`, each chart has a button that sends that form with `action=svg:NAME`.
+    """
+    return _results(export) | {"download_form": download_form}
+
+
+@register.inclusion_tag("parts/record_body.html")
+def record_body(
+    export: Json, entry: Json | None = None, prevalence_form: object = None
+) -> dict[str, Any]:
+    """All that stands under a record's title, whether or not it has been published."""
+    return _results(export) | {
+        "context_groups": readout.context(export["document"]),
+        "entry": entry,
+        "prevalence_form": prevalence_form,
+    }
+
+
+@register.inclusion_tag("parts/comparison.html")
+def comparison(
+    before: Document,
+    after: Document,
+    results_before: list[Json] | None = None,
+    results_after: list[Json] | None = None,
+) -> dict[str, Any]:
+    """Give the stored results where there are any: a published rate is never worked out again."""
+    return {
+        "fields": differences.fields(diff.changes(before, after), after),
+        "rates": differences.rates(
+            results_before or differences.results_of(before),
+            results_after or differences.results_of(after),
+            after,
+        ),
+    }
+
+
+@register.inclusion_tag("parts/differences.html")
+def change_table(changes: list[diff.Change], document: Document) -> dict[str, Any]:
+    return {"differences": differences.fields(changes, document), "subject": "Field"}
+
+
+@register.filter
+def choice(value: object, path: str) -> str:
+    return labels.show(path, value)
+
+
+@register.filter
+def day(moment: str) -> str:
+    """An export's date or timestamp, as a date in the newsroom's time zone."""
+    if "T" not in moment:
+        return sentences.date_in_words(moment)
+    return dateformat.format(timezone.localtime(datetime.fromisoformat(moment)), "j F Y")
+
+
+@register.filter
+def link(address: str | None, text: str | None = None) -> str:
+    """A link to an outside address, or only its text where a redaction has broken the address."""
+    text = text or address or ""
+    if address and address.startswith(("https://", "http://")) and MARK not in address:
+        return format_html('<a href="{}" rel="noreferrer"><bdi>{}</bdi></a>', address, text)
+    return format_html("<bdi>{}</bdi>", text)
+
+
+def _results(export: Json) -> dict[str, Any]:
+    from records.web import charts
+
+    return {
+        "export": export,
+        "document": export["document"],
+        "illustrative": export["document"]["input_basis"] == "illustrative",
+        "cautions": [
+            caution
+            for caution in export["cautions"]
+            if caution["condition"] is None and caution["code"] != "illustrative"
+        ],
+        "scope": sentences.scope(export),
+        "readings": readout.readings(export),
+        "charts": charts.every(export),
+    }

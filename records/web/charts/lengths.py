@@ -1,0 +1,118 @@
+"""How long the texts were, and how detection varied with that."""
+
+from math import floor, log10
+
+from records.domain import labels, metrics
+from records.domain.document import QUARTILES
+from records.domain.export import Json
+from records.domain.formatting import count
+from records.domain.sentences import name_of
+from records.web.charts import rates
+from records.web.charts.canvas import TEXT, Canvas
+from records.web.charts.chart import (
+    PERCENT_TICKS,
+    Cell,
+    Chart,
+    Key,
+    name_cell,
+    rate_cell,
+    rate_label,
+    small_print,
+)
+
+
+def band_chart(export: Json) -> Chart | None:
+    independent = export["document"].get("independent_trials", False)
+    panels: list[Canvas] = []
+    rows: list[list[Cell]] = []
+    for condition in export["document"]["conditions"]:
+        if "length_bands" not in condition:
+            continue
+        name = name_of(condition)
+        canvas = Canvas(f"{name}: detection by length. The table has the figures.")
+        canvas.paragraph(name, tone="ink", size=TEXT + 1, bold=True, most=3)
+        for line in small_print(condition):
+            canvas.paragraph(line)
+        for band in sorted(condition["length_bands"], key=lambda band: band["min"]):
+            detected, flagged = (
+                metrics.rate(band[yes], band[yes] + band[no], independent=independent)
+                for yes, no in (("tp", "fn"), ("fp", "tn"))
+            )
+            canvas.y += 6
+            canvas.heading(_band_name(band), rate_label(detected))
+            rates.plot(canvas, detected, canvas.track(PERCENT_TICKS), "accent")
+            cells = [[_band_name(band)], rate_cell(detected), rate_cell(flagged)]
+            rows.append([name_cell(condition), *cells])
+        canvas.axis(PERCENT_TICKS)
+        panels.append(canvas)
+    if not panels:
+        return None
+    return Chart(
+        name="bands",
+        title="Detection by length",
+        explanation="The share of watermarked texts detected in each band of length. A shorter "
+        "text gives the detector less to go on.",
+        panels=panels,
+        legend=[Key("95% interval", "whisker", "ink")] if independent else [],
+        columns=["Condition", "Length", "Detected", "Wrongly flagged"],
+        rows=rows,
+    )
+
+
+def box_chart(export: Json) -> Chart | None:
+    conditions = [each for each in export["document"]["conditions"] if "token_lengths" in each]
+    if not conditions:
+        return None
+    lengths = {condition["key"]: condition["token_lengths"] for condition in conditions}
+    top = _round_up(max(each["max"] for each in lengths.values()))
+    ticks = [(0, "0"), (0.5, count(top / 2)), (1, f"{count(top)} tokens")]
+    canvas = Canvas("Text lengths in tokens, by condition. The table has the figures.")
+    legend = {"accent": Key("As scored", "bar", "soft")}
+    for condition in conditions:
+        own = condition["token_lengths"]
+        canvas.heading(name_of(condition), f"median {count(own['median'])}")
+        for line in small_print(condition):
+            canvas.paragraph(line)
+        if before := lengths.get(condition.get("paired", {}).get("baseline")):
+            legend["muted"] = Key("All baseline texts, before the edit", "bar", "rule")
+            _box(canvas, before, top, canvas.y + 6.5, 7, ("muted", "rule"))
+            canvas.y += 12
+        _box(canvas, own, top, canvas.track(ticks), 13, ("accent", "soft"))
+        canvas.y += 9
+    canvas.y -= 6
+    canvas.axis(ticks)
+    return Chart(
+        name="lengths",
+        title="Text lengths",
+        explanation="Each line runs from the shortest text to the longest. The box holds the "
+        "middle half, and the stroke across it is the median.",
+        panels=[canvas],
+        legend=list(legend.values()),
+        columns=["Condition", *(labels.label(f"conditions/token_lengths/{q}") for q in QUARTILES)],
+        rows=[
+            [name_cell(condition), *([count(condition["token_lengths"][q])] for q in QUARTILES)]
+            for condition in conditions
+        ],
+    )
+
+
+def _band_name(band: Json) -> str:
+    if "max" in band:
+        return f"{count(band['min'])} to {count(band['max'])} tokens"
+    return f"{count(band['min'])} tokens and up"
+
+
+def _box(
+    canvas: Canvas, lengths: Json, top: float, y: float, height: int, tones: tuple[str, str]
+) -> None:
+    shortest, lower, median, upper, longest = (lengths[name] / top for name in QUARTILES)
+    canvas.line((shortest, y), (longest, y), tones[0])
+    canvas.bar(lower, upper, y, height, tones[1])
+    canvas.line((median, y - height / 2), (median, y + height / 2), tones[0], weight=2)
+
+
+def _round_up(longest: float) -> float:
+    unit = 10.0 ** floor(log10(max(longest, 10)))
+    return next(
+        unit * step for step in (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10) if unit * step >= longest
+    )

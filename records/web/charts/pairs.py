@@ -1,0 +1,61 @@
+"""What became of the same watermarked texts, before and after an edit."""
+
+from records.domain.export import Json
+from records.domain.formatting import count
+from records.domain.sentences import name_of, subset_reason
+from records.web.charts.canvas import Canvas
+from records.web.charts.chart import Chart, Key, name_cell, outcomes
+
+# The three that were detected before come first, so that together they read as one length.
+PARTS = {
+    "both": Key("Kept", "bar", "accent"),
+    "lost": Key("Lost", "bar", "contrast"),
+    "now_unresolved": Key("Now unresolved", "bar", "ink", hollow=True),
+    "gained": Key("Gained", "bar", "soft"),
+    "neither": Key("Never detected", "bar", "rule"),
+}
+
+
+def chart(export: Json) -> Chart | None:
+    flows = [
+        (condition, table | {"now_unresolved": condition["paired"].get("now_unresolved", 0)})
+        for condition, result in outcomes(export)
+        if (table := (result["paired"] or {}).get("table"))
+    ]
+    if not flows:
+        return None
+    canvas = Canvas("Paired texts by what became of them. The table has the figures.", left=0.003)
+    for condition, flow in flows:
+        _row(canvas, condition, flow)
+    return Chart(
+        name="pairs",
+        title="The same texts, before and after",
+        explanation="Each bar follows one set of watermarked texts through an edit. Kept, lost "
+        "and now unresolved texts were all detected before it. Gained ones were detected only "
+        "after it.",
+        panels=[canvas],
+        legend=list(PARTS.values()),
+        columns=["Condition", *(key.label for key in PARTS.values())],
+        rows=[
+            [name_cell(condition), *([count(flow[part])] for part in PARTS)]
+            for condition, flow in flows
+        ],
+    )
+
+
+def _row(canvas: Canvas, condition: Json, flow: dict[str, int]) -> None:
+    total, done = sum(flow.values()), 0
+    canvas.heading(name_of(condition))
+    for part, key in PARTS.items():
+        start, done = done / total, done + flow[part]
+        canvas.bar(start, done / total, canvas.y + 10, 16, key.tone, hollow=key.hollow)
+        if start and flow[part] and not key.hollow:
+            canvas.line((start, canvas.y + 2), (start, canvas.y + 18), "paper")
+    canvas.y += 21
+    named = (
+        f"{count(flow[part])} {key.label.lower()}" for part, key in PARTS.items() if flow[part]
+    )
+    canvas.paragraph(", ".join(named), tone="ink")
+    if reason := subset_reason(condition):
+        canvas.paragraph(f"Subset: {reason}")
+    canvas.y += 12

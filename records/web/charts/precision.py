@@ -1,0 +1,132 @@
+"""How often a detection would be right, as watermarked texts become rarer."""
+
+from math import log10
+
+from records.domain import metrics
+from records.domain.export import Json
+from records.domain.formatting import count, percent
+from records.domain.sentences import name_of, prevalence_in_words, span
+from records.web.charts.canvas import Canvas
+from records.web.charts.chart import Cell, Chart, Key, name_cell, outcomes, rate_cell, small_print
+
+HEIGHT = 120
+STEPS = 40
+NO_FALSE_POSITIVES = "No false positives were seen, which does not show a rate of zero"
+
+
+def chart(export: Json) -> Chart:
+    """`tried_prevalence` is a reader's own, which a page adds in place of the evaluator's."""
+    chosen = export.get("tried_prevalence") or export["document"].get("prevalence")
+    drawn = [(condition, result) for condition, result in outcomes(export) if _has_curve(result)]
+    legend = [Key("Hypothetical precision", "line", "accent")]
+    legend.append(Key("This sample’s own mix", "dot", "ink", hollow=True))
+    columns = ["Condition", "Precision in the sample"]
+    if chosen:
+        legend.append(Key(f"At a hypothetical {prevalence_in_words(chosen)}", "dot", "contrast"))
+        columns += [f"Hypothetical precision at {prevalence_in_words(chosen)}"]
+        columns += [f"{kind} detections in 100,000 texts" for kind in ("True", "False")]
+    if export["document"].get("independent_trials"):
+        legend.append(Key("Range from the ends of both intervals", "bar", "soft"))
+    left_out = len(export["results"]) - len(drawn)
+    return Chart(
+        name="precision",
+        title="How often a detection would be right",
+        explanation="Precision is the share of detections that are right. It falls as watermarked "
+        "texts become rarer. This is hypothetical: it supposes that the sample’s rates would hold.",
+        panels=[_panel(condition, result, chosen) for condition, result in drawn],
+        legend=legend if drawn else [],
+        columns=columns,
+        rows=[
+            [name_cell(condition), _sample_cell(result), *_projected_cells(result, chosen)]
+            for condition, result in outcomes(export)
+        ],
+        footnote=f"No curve can be drawn for {left_out} of {len(export['results'])} conditions. "
+        "It needs both rates and at least one false positive: seeing none does not show a rate of "
+        "zero."
+        if left_out
+        else "",
+    )
+
+
+def _has_curve(result: Json) -> bool:
+    projected = metrics.projection(result, 0.5) or {}
+    return projected.get("precision") is not None or bool(projected.get("precision_range"))
+
+
+def _panel(condition: Json, result: Json, chosen: float | None) -> Canvas:
+    name = name_of(condition)
+    canvas = Canvas(f"{name}: precision by prevalence. The table has the figures.", left=0.13)
+    canvas.heading(name)
+    for line in small_print(condition):
+        canvas.paragraph(line)
+    positives, controls = (
+        result[rate]["denominator"] for rate in ("detection_rate", "false_positive_rate")
+    )
+    mix = positives / (positives + controls)
+    decades = 4 if min(mix, chosen or 1) >= 1e-4 else 6
+    floor = canvas.y + 14 + HEIGHT
+    ticks = _grid(canvas, floor, decades)
+    _curves(canvas, result, floor, decades)
+    canvas.y = floor + 4
+    canvas.axis(ticks)
+    canvas.y += 16
+    canvas.text(0.5, canvas.y - 4, "Share of texts watermarked (log scale)", anchor="middle")
+    canvas.y += 4
+    marks = [(mix, "In the sample", "ink")]
+    if chosen:
+        marks.append((chosen, f"At a hypothetical {prevalence_in_words(chosen)}", "contrast"))
+    if not result["false_positive_rate"]["numerator"]:
+        canvas.paragraph(f"{NO_FALSE_POSITIVES}, so there is only a range.")
+        return canvas
+    for prevalence, label, tone in marks:
+        precision = (metrics.projection(result, prevalence) or {})["precision"]
+        if (x := 1 + log10(prevalence) / decades) >= 0:
+            canvas.dot(x, floor - HEIGHT * precision, tone, hollow=tone == "ink")
+        canvas.heading(label, percent(precision))
+    return canvas
+
+
+def _grid(canvas: Canvas, floor: float, decades: int) -> list[tuple[float, str]]:
+    for share in (0, 0.5, 1):
+        y = floor - HEIGHT * share + 0.5
+        canvas.line((0, y), (1, y), "rule")
+        canvas.text(None, y + 4, percent(share))
+    steps = range(0, decades + 1, 1 if decades == 4 else 2)
+    ticks = [(step / decades, prevalence_in_words(10 ** (step - decades))) for step in steps]
+    for x, _ in ticks:
+        canvas.line((x, floor - HEIGHT), (x, floor + 4), "rule")
+    return ticks
+
+
+def _curves(canvas: Canvas, result: Json, floor: float, decades: int) -> None:
+    line, lower, upper = [], [], []
+    for step in range(STEPS + 1):
+        # Just short of the end, where there would be no unwatermarked text to flag.
+        x = min(step / STEPS, 0.9999)
+        projected = metrics.projection(result, 10 ** (decades * (x - 1))) or {}
+        if projected["precision"] is not None:
+            line.append((x, floor - HEIGHT * projected["precision"]))
+        if ends := projected["precision_range"]:
+            lower.append((x, floor - HEIGHT * ends[0]))
+            upper.append((x, floor - HEIGHT * ends[1]))
+    if lower:
+        canvas.curve([*lower, *reversed(upper)], "soft", filled=True)
+    if line:
+        canvas.curve(line, "accent")
+
+
+def _sample_cell(result: Json) -> Cell:
+    precision = result["sample_precision"]
+    return rate_cell(precision) + (["No false positives seen"] if precision["value"] == 1 else [])
+
+
+def _projected_cells(result: Json, chosen: float | None) -> list[Cell]:
+    if not chosen:
+        return []
+    projected = metrics.projection(result, chosen) or {}
+    ends = projected.get("precision_range")
+    return [
+        [percent(projected.get("precision")), *([f"Range {span(ends)}"] if ends else [])],
+        [count(projected.get("true_positives"))],
+        [count(projected.get("false_positives"))],
+    ]

@@ -1,0 +1,81 @@
+"""Detection and false-positive rates by condition."""
+
+from records.domain.export import Json
+from records.domain.sentences import name_of
+from records.web.charts.canvas import TEXT, Canvas
+from records.web.charts.chart import (
+    PERCENT_TICKS,
+    Chart,
+    Key,
+    name_cell,
+    outcomes,
+    rate_cell,
+    rate_label,
+    small_print,
+)
+
+RATES = ("detection_rate", "false_positive_rate")
+SCALES = (0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1)
+
+
+def chart(export: Json) -> Chart:
+    every_rate = [result[name] for result in export["results"] for name in RATES]
+    flagged = [result["false_positive_rate"] for result in export["results"]]
+    # A scale of its own, or 0.1% could not be told from 0 beside a detection rate of 95%.
+    top = _scale(flagged)
+    legend = [Key("Detected", "dot", "accent"), Key("Wrongly flagged", "dot", "contrast")]
+    if any(rate["interval"] for rate in every_rate):
+        legend.append(Key("95% interval", "whisker", "ink"))
+    if any(rate["unresolved_range"] for rate in every_rate):
+        legend.append(Key("Range had the unresolved been scored", "bar", "soft"))
+    saw_none = any(rate["value"] == 0 for rate in flagged)
+    return Chart(
+        name="rates",
+        title="Detection and false positives",
+        explanation="Conditions are in the evaluator’s order."
+        + (" The two scales differ." if top != 1 else ""),
+        panels=[
+            _panel(export, "detection_rate", "Watermarked texts detected", 1, "accent"),
+            _panel(export, "false_positive_rate", "Controls wrongly flagged", top, "contrast"),
+        ],
+        legend=legend,
+        columns=["Condition", "Detected", "Wrongly flagged"],
+        rows=[
+            [name_cell(condition), *(rate_cell(result[name]) for name in RATES)]
+            for condition, result in outcomes(export)
+        ],
+        footnote="Seeing no false positives does not show a rate of zero." if saw_none else "",
+    )
+
+
+def plot(canvas: Canvas, rate: Json, y: float, tone: str, top: float = 1) -> None:
+    if ends := rate["unresolved_range"]:
+        canvas.bar(ends[0] / top, ends[1] / top, y, 12, "soft")
+    if ends := rate["interval"]:
+        canvas.whisker(ends[0] / top, ends[1] / top, y, "ink")
+    if rate["value"] is not None:
+        canvas.dot(rate["value"] / top, y, tone)
+
+
+def _scale(rates: list[Json]) -> float:
+    reach = max(
+        max([rate["value"] or 0, *(rate["interval"] or ()), *(rate["unresolved_range"] or ())])
+        for rate in rates
+    )
+    return next(scale for scale in SCALES if scale >= reach) if reach else 0.01
+
+
+def _panel(export: Json, name: str, title: str, top: float, tone: str) -> Canvas:
+    enlarged = [(0, "0"), (0.5, f"{50 * top:g}%"), (1, f"{100 * top:g}%")]
+    ticks = PERCENT_TICKS if top == 1 else enlarged
+    canvas = Canvas(f"{title}, by condition. The table has the figures.")
+    canvas.paragraph(title, tone="ink", size=TEXT + 1, bold=True)
+    for condition, result in outcomes(export):
+        canvas.y += 9
+        longer = max((rate_label(result[each]) for each in RATES), key=len)
+        canvas.heading(name_of(condition), rate_label(result[name]), reserve=longer)
+        for line in small_print(condition):
+            canvas.paragraph(line)
+        plot(canvas, result[name], canvas.track(ticks), tone, top)
+    canvas.axis(ticks)
+    return canvas

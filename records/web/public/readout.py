@@ -1,0 +1,149 @@
+"""An export's results and context, arranged for reading."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from records.domain import labels, metrics, sentences
+from records.domain.document import CONTEXT_GROUPS
+from records.domain.export import Json
+from records.domain.fields import UNDISCLOSED, Document
+from records.domain.formatting import count, percent, points, signed
+
+_ABOUT_TEST = ("input_basis", "tested_on", "tested_by", "relationship", "independent_trials")
+_ABOUT_CONDITION = ("kind", "software", "texts", "controls_transformed")
+_LISTS = ("unresolved", "control_kinds", "evidence")
+
+Row = tuple[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """A number, with the counts and ranges that must stand beside it."""
+
+    label: str
+    value: str
+    notes: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    condition: Json
+    name: str
+    finding: str
+    figures: list[Figure]
+    cautions: list[str]
+    details: list[Row]
+
+
+def readings(export: Json) -> list[Reading]:
+    document = export["document"]
+    cautions = defaultdict(list)
+    for caution in export["cautions"]:
+        cautions[caution["condition"]].append(caution)
+    return [
+        Reading(
+            condition=condition,
+            name=sentences.name_of(condition),
+            finding=sentences.finding(document, condition, result),
+            figures=list(_figures(condition, result, document.get("prevalence"))),
+            cautions=[_explained(caution, condition) for caution in cautions[condition["key"]]],
+            details=_details(condition),
+        )
+        for condition, result in zip(document["conditions"], export["results"], strict=True)
+    ]
+
+
+def context(document: Document) -> list[tuple[str, list[Row]]]:
+    """The context table: each group's name, and what the document says in it."""
+    groups = [
+        ("The test", [_row(name, document[name]) for name in _ABOUT_TEST if name in document])
+    ]
+    for group in CONTEXT_GROUPS:
+        values = document.get(group, {})
+        paths = [path for path in labels.LABELS if path.startswith(f"{group}/")]
+        stated = [(path, values.get(path.partition("/")[2])) for path in paths]
+        groups.append(
+            (labels.label(group), [_row(*each) for each in stated if each[1] is not None])
+        )
+    return [(name, rows) for name, rows in groups if rows]
+
+
+def _row(path: str, value: object) -> Row:
+    shown = labels.show(path, value)
+    if path == "tested_on":
+        shown = sentences.date_in_words(shown)
+    elif path == "threshold/target_false_positive_rate" and isinstance(value, int | float):
+        shown = sentences.prevalence_in_words(value)
+    return labels.label(path), shown
+
+
+def _details(condition: Json) -> list[Row]:
+    names = [name for name in (*_ABOUT_CONDITION, "not_run", "paired") if name in condition]
+    rows = [_row(f"conditions/{name}", condition[name]) for name in names]
+    return rows + [
+        _row(f"conditions/{name}", condition[name]) for name in _LISTS if name in condition
+    ]
+
+
+def _explained(caution: Json, condition: Json) -> str:
+    """A caution never quotes the document, so the evaluator's reasons are added here."""
+    message: str = caution["message"]
+    if caution["code"] == "subset":
+        return f"{message} Reason: {sentences.subset_reason(condition)}."
+    if caution["code"] == "unresolved_examples":
+        reasons = dict.fromkeys(each.get("reason", UNDISCLOSED) for each in condition["unresolved"])
+        return f"{message} Reason: {'; '.join(each.rstrip('.') for each in reasons)}."
+    return message
+
+
+def _figures(condition: Json, result: Json, prevalence: float | None) -> Iterator[Figure]:
+    yield _rate("Detection rate", result["detection_rate"], "watermarked texts detected")
+    yield _rate("False-positive rate", result["false_positive_rate"], "controls wrongly flagged")
+    precision = _rate("Precision in this sample", result["sample_precision"], "detections right")
+    if result["sample_precision"]["value"] == 1:
+        precision.notes.append("Only because no false positive was seen")
+    yield precision
+    if paired := result["paired"]:
+        yield _change(condition, paired)
+        if paired["retention"]:
+            yield _retention(condition, paired["retention"])
+    projected = result["projection"]
+    if prevalence and projected and projected["precision"] is not None:
+        yield _projection(projected, prevalence)
+
+
+def _rate(label: str, rate: Json, of_what: str) -> Figure:
+    notes = [f"{sentences.fraction(rate)} {of_what}"]
+    if rate["interval"]:
+        notes.append(f"95% interval {sentences.span(rate['interval'])}")
+    if rate["unresolved_range"]:
+        notes.append(f"{sentences.span(rate['unresolved_range'])} with the unresolved")
+    return Figure(label, percent(rate["value"]), notes)
+
+
+def _change(condition: Json, paired: Json) -> Figure:
+    size, after = metrics.paired_cohort(condition)
+    before = f"{count(condition['paired']['detected_before'])} ({percent(paired['rate_before'])})"
+    notes = [f"From {before} to {count(after)} ({percent(paired['rate_after'])}) of {count(size)}"]
+    if ends := paired["change_interval_points"]:
+        notes.append(f"95% interval {signed(ends[0])} to {points(ends[1])}")
+    return Figure("Change in detection", points(paired["change_points"]), notes)
+
+
+def _retention(condition: Json, retention: Json) -> Figure:
+    figure = _rate("Retention", retention, "earlier detections kept")
+    if unscored := condition["paired"].get("now_unresolved"):
+        figure.notes.insert(1, f"{count(unscored)} more could no longer be scored")
+    return figure
+
+
+def _projection(projected: Json, prevalence: float) -> Figure:
+    true, false = count(projected["true_positives"]), count(projected["false_positives"])
+    share = sentences.prevalence_in_words(prevalence)
+    notes = [
+        f"If {share} of 100,000 texts were watermarked: {true} detections right, {false} wrong"
+    ]
+    if ends := projected["precision_range"]:
+        notes.append(f"Range {sentences.span(ends)}, not a 95% interval")
+    return Figure("Hypothetical precision", percent(projected["precision"]), notes)
