@@ -4,7 +4,8 @@ import json
 import math
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any, NoReturn, TypeVar
+from itertools import takewhile
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
@@ -45,13 +46,7 @@ def parse_json(data: bytes) -> object:
     if len(data) > MAX_BODY_BYTES:
         raise invalid("", "too_long", "This is larger than 1 MB, which is the limit.")
     try:
-        value: object = json.loads(
-            data,
-            object_pairs_hook=_object,
-            parse_constant=_not_finite,
-            parse_float=_float,
-            parse_int=_integer,
-        )
+        value: object = json.loads(data, object_pairs_hook=_object, parse_int=_integer)
     except UnicodeDecodeError:
         raise invalid("", "invalid", "This is not UTF-8 text. Save it again as UTF-8.") from None
     except json.JSONDecodeError as error:
@@ -62,7 +57,7 @@ def parse_json(data: bytes) -> object:
         raise invalid("", "invalid", f"This is not valid JSON at {place}. {cause}.") from None
     except RecursionError:
         raise _too_deep() from None
-    _check_depth(value)
+    _check_values(value, ())
     return value
 
 
@@ -101,31 +96,22 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return fields
 
 
-def _not_finite(literal: str) -> NoReturn:
-    raise invalid("", "invalid", "JSON cannot hold NaN, infinity or a number that large.")
-
-
-def _float(literal: str) -> float:
-    return value if math.isfinite(value := float(literal)) else _not_finite(literal)
-
-
 def _integer(literal: str) -> int:
     if len(literal) > 100:
         raise invalid("", "invalid", "A number here has more than 100 digits.")
     return int(literal)
 
 
-def _check_depth(value: object) -> None:
-    level = [value]
-    for _ in range(MAX_DEPTH):
-        level = [
-            child
-            for parent in level
-            if isinstance(parent, dict | list)
-            for child in (parent.values() if isinstance(parent, dict) else parent)
-        ]
-    if level:
+def _check_values(value: object, steps: tuple[str | int, ...]) -> None:
+    if len(steps) > MAX_DEPTH:
         raise _too_deep()
+    if isinstance(value, float) and not math.isfinite(value):
+        safe = takewhile(lambda step: isinstance(step, int) or is_speakable(step), steps)
+        detail = "JSON cannot hold NaN, infinity or a number that large. Use null for no value."
+        raise invalid(pointer_to(safe), "invalid", detail)
+    if isinstance(value, dict | list):
+        for step, item in value.items() if isinstance(value, dict) else enumerate(value):
+            _check_values(item, (*steps, step))
 
 
 def _too_deep() -> Invalid:
