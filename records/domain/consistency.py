@@ -178,4 +178,4 @@ def _unresolved(condition: Condition, cohort: str) -> int | None:
     items = _listed(condition, "unresolved")
     if items is None or any(None in (item.get("cohort"), item.get("count")) for item in items):
         return None
-    return sum(item["count"] for item in items if item["cohort"] == cohort)
+    return sum(int(item["count"]) for item in items if item["cohort"] == cohort)
