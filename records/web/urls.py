@@ -1,5 +1,6 @@
 from django.urls import include, path
 
 urlpatterns = [
+    path("", include("records.web.desk.urls")),
     path("", include("records.web.people.urls")),
 ]

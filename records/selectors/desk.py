@@ -1,0 +1,167 @@
+"""What waits for whom. Each list is bounded, and reads only the work that is open."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Exists, IntegerField, OuterRef, Q, QuerySet, Subquery
+
+from records.models import (
+    Action,
+    ChangeLogEntry,
+    Evaluation,
+    Job,
+    Revision,
+    Role,
+    Source,
+    State,
+    User,
+)
+from records.selectors import sources
+from records.selectors.paging import Page, page
+
+SHOWN = 20
+# Counting stops here: a source of the method is cited by the whole register.
+MOST_COUNTED = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class Unconfirmed:
+    """A record, with the titles of the sources that changed since an editor answered for it."""
+
+    evaluation: Evaluation
+    sources: list[str]
+
+
+class _Count(Subquery):
+    template = "(SELECT COUNT(*) FROM (%(subquery)s) AS counted)"
+    output_field: Any = IntegerField()
+
+
+def drafts(user: User) -> Page[Evaluation]:
+    """This person's drafts, other than the returned ones, last touched first."""
+    rows = _drafts_of(user).filter(Q(last_step=None) | ~Q(last_step=Action.RETURNED))
+    return _first(rows.order_by("-updated_at"))
+
+
+def returned(user: User) -> Page[ChangeLogEntry]:
+    """The log entry that sent back each of this person's drafts, with the editor's comment."""
+    sent_back = _drafts_of(user).filter(last_step=Action.RETURNED)
+    entries = ChangeLogEntry.objects.filter(
+        pk__in=sent_back.values_list(Subquery(_steps(OuterRef("pk")).values("pk")[:1]))
+    )
+    rows = entries.select_related("user", "evaluation__revision").order_by("-pk")
+    return page(rows, SHOWN, lambda entry: entry.pk)
+
+
+def why_returned(evaluation: Evaluation) -> ChangeLogEntry | None:
+    entry = _steps(evaluation.pk).select_related("user").first()
+    is_open = entry and entry.action == Action.RETURNED and evaluation.state == State.DRAFT
+    return entry if is_open else None
+
+
+def to_review(editor: User) -> Page[Evaluation]:
+    """What this editor could publish, longest waiting first."""
+    return _first(_in_review().filter(_open_to(editor)))
+
+
+def submitted(user: User) -> Page[Evaluation]:
+    """This person's work that waits for someone else."""
+    rows = _in_review().filter(_worked_on_by(user))
+    return _first(rows.exclude(_open_to(user)) if user.is_editor else rows)
+
+
+def unconfirmed(*, cursor: int | None = None, limit: int = SHOWN) -> Page[Unconfirmed]:
+    """Records that carry the caution about a changed source, newest first."""
+    rows = Evaluation.objects.filter(source_changed=True).exclude(state=State.WITHDRAWN)
+    if cursor is not None:
+        rows = rows.filter(position__lt=cursor)
+    rows = rows.select_related("edition__revision").defer("edition__results")
+    found = page(rows.order_by("-position"), limit, lambda record: record.position)
+    catalogue = sources.catalogue()
+    items = [Unconfirmed(record, changed_sources(record, catalogue)) for record in found.items]
+    return Page(items, found.cursor)
+
+
+def changed_sources(record: Evaluation, catalogue: sources.Catalogue) -> list[str]:
+    return [
+        source["title"]
+        for source in catalogue.cited_by(record.live.revision.document)
+        if catalogue.last_changed.get(source["slug"], 0) > record.confirmed_review
+    ]
+
+
+def failed_jobs() -> Page[Job]:
+    """Tallies are left out: their owners see the failure, and their files do not last."""
+    rows = Job.objects.filter(state=Job.State.FAILED).exclude(kind=Job.Kind.TALLY)
+    return page(rows.select_related("review__source").order_by("pk"), SHOWN, lambda job: job.pk)
+
+
+def regenerations(source: Source) -> list[Job]:
+    """The job for this source's last review, and any earlier one that has not finished."""
+    jobs = Job.objects.filter(review__source=source).select_related("review").order_by("-pk")
+    return list(jobs.filter(Q(pk__in=jobs.values("pk")[:1]) | ~Q(state=Job.State.DONE))[:SHOWN])
+
+
+def citations(slugs: list[str]) -> dict[str, int]:
+    """How many published records cite each source, up to one more than `MOST_COUNTED`."""
+    counts: dict[str, int] = {}
+    # Each count is a column of one row, and databases limit how many columns a row has.
+    for start in range(0, len(slugs), 200):
+        batch = slugs[start : start + 200]
+        columns = [
+            _Count(sources.citing(slug).values("term")[: MOST_COUNTED + 1]) for slug in batch
+        ]
+        counts |= zip(batch, Source.objects.values_list(*columns).get(pk=batch[0]), strict=True)
+    return counts
+
+
+def titles(ids: list[str]) -> dict[str, str | None]:
+    """Each evaluation's title as it stands now. A draft may have none."""
+    rows = Evaluation.objects.filter(pk__in=ids).values_list("pk", "revision__document")
+    return {pk: document.get("title") for pk, document in rows}
+
+
+def bylines() -> list[tuple[str, str]]:
+    """Everyone who could be in the change log, as username and byline."""
+    return list(User.objects.order_by("byline", "username").values_list("username", "byline"))
+
+
+def _first(rows: QuerySet[Evaluation]) -> Page[Evaluation]:
+    return page(rows.select_related("revision__author"), SHOWN, lambda evaluation: evaluation.pk)
+
+
+def _steps(evaluation: str | OuterRef) -> QuerySet[ChangeLogEntry]:
+    """The entries that moved an evaluation into or out of review, newest first."""
+    actions = [Action.SUBMITTED, Action.RETURNED, Action.DISCARDED]
+    return ChangeLogEntry.objects.filter(evaluation=evaluation, action__in=actions).order_by("-pk")
+
+
+def _drafts_of(user: User) -> QuerySet[Evaluation]:
+    last_step = Subquery(_steps(OuterRef("pk")).values("action")[:1])
+    rows = Evaluation.objects.filter(_worked_on_by(user), state=State.DRAFT)
+    return rows.alias(last_step=last_step)
+
+
+def _in_review() -> QuerySet[Evaluation]:
+    return Evaluation.objects.filter(state=State.IN_REVIEW).order_by("updated_at")
+
+
+def _worked_on_by(user: User) -> Exists:
+    return Exists(
+        Revision.objects.filter(
+            evaluation=OuterRef("pk"), number__gt=OuterRef("settled_revision"), author=user
+        )
+    )
+
+
+def _open_to(editor: User) -> Q:
+    """The editor stayed out of the work, or else no editor did."""
+    their_revisions = Revision.objects.filter(
+        evaluation=OuterRef(OuterRef("pk")),
+        number__gt=OuterRef(OuterRef("settled_revision")),
+        author=OuterRef("pk"),
+    )
+    outsiders = User.objects.filter(
+        ~Exists(their_revisions), is_active=True, role__in=[Role.EDITOR, Role.ADMIN]
+    )
+    return Q(~_worked_on_by(editor)) | Q(~Exists(outsiders))

@@ -1,0 +1,1 @@
+"""The pages on which staff review, correct and answer for records."""

@@ -1,0 +1,205 @@
+from datetime import date
+from typing import Any
+
+from django import forms
+from django.core.validators import MaxValueValidator, MinValueValidator
+
+from records.models import Action, Finding, ReaderReport
+from records.web.forms import (
+    Checkboxes,
+    Hidden,
+    LongText,
+    PageForm,
+    Radios,
+    Select,
+    Text,
+)
+
+
+class RevisionForm(PageForm):
+    """An action on exactly the revision that the page showed."""
+
+    revision = Hidden()
+
+
+class NoticeForm(RevisionForm):
+    kind = Radios(
+        "What kind of change is this?",
+        {
+            "correction": "Correction: something that the record stated was wrong",
+            "clarification": "Clarification: the same facts, put more clearly",
+            "update": "Update: something new, such as another condition or a detail now disclosed",
+        },
+        pointer="/correction/kind",
+    )
+    reason = LongText(
+        "What changed, and why?",
+        hint="Readers see this above the record, for good. For example: We gave 60 detections. "
+        "The right figure is 58, because two texts were counted twice.",
+        pointer="/correction/reason",
+    )
+    evidence = LongText(
+        "What shows that the new values are right?",
+        hint="Public, and needed for a correction. For example: A recount of the detector’s log.",
+        pointer="/correction/evidence",
+    )
+
+    def answers(self) -> dict[str, Any]:
+        notice = super().answers()
+        return {"revision": notice.pop("revision", None), "correction": notice}
+
+
+class ReturnForm(RevisionForm):
+    comment = LongText("What needs to change?", hint="Only staff see this.")
+
+
+class NoteForm(PageForm):
+    text = LongText(
+        "Note",
+        hint="Readers see it with the date and your byline. For example: The vendor disputes this "
+        "result, and says that the detector we tested has since been replaced.",
+        rows=5,
+    )
+
+
+class WithdrawForm(PageForm):
+    reason = LongText(
+        "Why is it being withdrawn?",
+        hint="Readers see this above the record, and on the corrections page.",
+        rows=4,
+    )
+
+
+class ConfirmForm(PageForm):
+    note = LongText(
+        "Why does the result still stand?",
+        hint="This goes in the change log, which only staff see.",
+    )
+
+
+class ConfirmManyForm(ConfirmForm):
+    records = Checkboxes("Records", [])
+
+
+class RedactForm(PageForm):
+    # Some browsers send text away to check its spelling.
+    text = LongText(
+        "Text to destroy",
+        hint="Copy it exactly, with at least 4 characters. Capital letters matter.",
+        autocomplete="off",
+        spellcheck="false",
+    )
+    reason = LongText(
+        "Why is it being redacted?",
+        hint="Readers see this if the text was ever public. Say what kind of thing it was, "
+        "without repeating it.",
+        autocomplete="off",
+    )
+
+
+class SourceForm(PageForm):
+    title = Text("Title", hint="As readers should see it under a record.")
+    slug = Text(
+        "Short name",
+        hint="Documents cite the source by this. Use small letters, digits and hyphens, such as "
+        "synthid-text-nature.",
+        width="medium",
+        autocapitalize="none",
+        spellcheck="false",
+    )
+    url = Text(
+        "Address",
+        hint="It starts with https:// or http://. The register never visits it.",
+        optional=True,
+        inputmode="url",
+        spellcheck="false",
+    )
+
+
+class SourceReviewForm(PageForm):
+    reviewed_on = Text("When did you look at it?", width="medium", type="date")
+    finding = Radios(
+        "What did you find?",
+        {
+            Finding.UNCHANGED.value: "Unchanged",
+            Finding.CHANGED.value: "Changed: what it says, or the code or access it describes",
+            Finding.UNAVAILABLE.value: "Unavailable: it can no longer be reached",
+        },
+        hint="Changed or unavailable puts a public caution on every record that cites it, until "
+        "an editor confirms or withdraws that record.",
+    )
+    note = LongText("Note", hint="Readers can see this, with your byline.", optional=True)
+
+
+class ReportForm(PageForm):
+    formula = LongText(
+        "Which figure or formula is wrong?",
+        hint="For example: The detection rate after paraphrasing.",
+        rows=2,
+    )
+    configuration = LongText(
+        "Which configuration does it affect?",
+        hint="The generator, detector, threshold or condition, if it is not all of them.",
+        optional=True,
+        rows=2,
+    )
+    evidence = LongText(
+        "What is the evidence?",
+        hint="A calculation, a quotation or a link. Do not include watermark keys or private text.",
+        rows=5,
+    )
+    contact = Text(
+        "Contact details",
+        hint="An email address or a phone number for a reply. Only editors see it, and they erase "
+        "it on request.",
+        optional=True,
+    )
+
+
+class EmailedReportForm(ReportForm):
+    record = Text("Which record is it about?", hint="Paste the record’s address, or its id.")
+
+    field_order = ["record"]
+
+
+class FindReportForm(PageForm):
+    reference = Text("Find a report by its reference", spellcheck="false")
+
+
+class CloseReportForm(PageForm):
+    outcome = Radios(
+        "What came of it?",
+        ReaderReport.Outcome.choices,
+        hint="Make any change to the record first, then close the report.",
+    )
+    edition = Select("Which correction answered it?", [], blank="None", optional=True)
+    note = LongText("Note", hint="Only editors see this.", optional=True)
+
+    def __init__(self, data: Any, *, corrections: list[tuple[str, str]]) -> None:
+        super().__init__(data)
+        self.fields["edition"].widget.choices += corrections
+        if not corrections:
+            self.fields["edition"].widget = forms.HiddenInput()
+
+
+class Day(forms.DateField):
+    widget = forms.DateInput(attrs={"type": "date"})
+    default_error_messages = {"invalid": "Give a date as year, month and day: 2026-11-30."}
+    # The calendar's own first and last days overflow when moved to another time zone.
+    default_validators = [
+        MinValueValidator(date(2000, 1, 1), "Give a date from the year 2000 on."),
+        MaxValueValidator(date(2999, 12, 31), "Give a date before the year 3000."),
+    ]
+
+
+class LogFilter(PageForm):
+    person = forms.ChoiceField(label="Person", required=False)
+    action = forms.ChoiceField(
+        label="Action", required=False, choices=[("", "Any action"), *Action.choices]
+    )
+    since = Day(label="From", required=False)
+    until = Day(label="To", required=False)
+
+    def __init__(self, data: Any, *, people: list[tuple[str, str]]) -> None:
+        super().__init__(data)
+        self.fields["person"].choices = [("", "Anyone"), *people]  # type: ignore[attr-defined]

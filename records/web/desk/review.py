@@ -1,0 +1,123 @@
+"""From draft to edition: checking and submitting, then approving or returning; or discarding."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from records.domain import diff, labels
+from records.domain.problems import Invalid
+from records.domain.validation import Need
+from records.models import Evaluation, Role, State
+from records.selectors import desk, evaluations, revisions
+from records.services import documents, drafting, review
+from records.web.desk.forms import NoticeForm, ReturnForm, RevisionForm
+from records.web.staff import actor, attempt, form_page, posted, signed_in, staff
+
+PROBLEMS_SHOWN = 60
+
+
+@staff(Role.REPORTER)
+def check(request: HttpRequest, evaluation_id: str) -> HttpResponse:
+    evaluation = evaluations.get(evaluation_id)
+    form_class = NoticeForm if evaluation.edition else RevisionForm
+    form = form_class(posted(request), initial=revisions.unpublished_notice(evaluation))
+    if attempt(
+        form,
+        lambda: drafting.submit(
+            evaluation_id=evaluation_id, data=form.answers(), actor=actor(request)
+        ),
+    ):
+        messages.success(request, "It is submitted for review.")
+        return redirect("evaluation", evaluation_id)
+    if evaluation.state != State.DRAFT and not form.is_bound:
+        return redirect("evaluation", evaluation_id)
+    document = evaluation.head.document
+    live = evaluation.edition.revision.document if evaluation.edition else None
+    return form_page(
+        request,
+        "desk/check.html",
+        form,
+        returned=desk.why_returned(evaluation),
+        unchanged=live == document,
+        must_be_correction=live and diff.must_be_correction(live, document),
+        **_reading(request, evaluation),
+    )
+
+
+@staff(Role.REPORTER)
+def read(request: HttpRequest, evaluation_id: str) -> HttpResponse:
+    form = ReturnForm(posted(request))
+    if form.is_bound:
+        actor(request).require(Role.EDITOR)
+    decision = request.POST.get("decision")
+    if decision in ("approve", "alone"):
+        service, done = review.approve, "It is published."
+        data = {"revision": request.POST.get("revision"), "alone": decision == "alone"}
+    else:
+        service, done, data = review.send_back, "It is returned, with your comment.", form.answers()
+    if attempt(form, lambda: service(evaluation_id=evaluation_id, data=data, actor=actor(request))):
+        messages.success(request, done)
+        return redirect("evaluation", evaluation_id)
+
+    evaluation = evaluations.get(evaluation_id)
+    if evaluation.state != State.IN_REVIEW and not form.is_bound:
+        messages.info(request, "This is not waiting for a review.")
+        return redirect("evaluation", evaluation_id)
+    contributors = evaluations.contributors(evaluation)
+    reading = _reading(request, evaluation)
+    return form_page(
+        request,
+        "desk/review.html",
+        form,
+        contributors=contributors,
+        contributed=signed_in(request) in contributors,
+        has_second_editor=evaluations.has_second_editor(contributors),
+        cautions=_named_cautions(reading["export"]) if reading["export"] else [],
+        **reading,
+    )
+
+
+@staff(Role.REPORTER)
+def discard(request: HttpRequest, evaluation_id: str) -> HttpResponse:
+    form = RevisionForm(posted(request))
+    if attempt(
+        form,
+        lambda: drafting.discard(
+            evaluation_id=evaluation_id, data=form.answers(), actor=actor(request)
+        ),
+    ):
+        messages.success(request, "The unpublished work is discarded.")
+        return redirect("evaluation", evaluation_id)
+    evaluation = evaluations.get(evaluation_id)
+    if evaluation.state not in (State.DRAFT, State.IN_REVIEW):
+        messages.info(request, "There is no unpublished work to discard.")
+        return redirect("evaluation", evaluation_id)
+    return form_page(request, "desk/discard.html", form, evaluation=evaluation)
+
+
+def _reading(request: HttpRequest, evaluation: Evaluation) -> dict[str, Any]:
+    """The newest revision as it would be published, and whatever stands in the way."""
+    document, newest = evaluation.head.document, str(evaluation.head.number)
+    problems = []
+    try:
+        documents.accept(document, need=Need.PUBLISH, evaluation=evaluation)
+    except Invalid as error:
+        problems = error.problems
+    return {
+        "evaluation": evaluation,
+        "export": revisions.preview(evaluation),
+        "problems": [
+            (labels.describe(problem.pointer, document), problem)
+            for problem in problems[:PROBLEMS_SHOWN]
+        ],
+        "more_problems": len(problems[PROBLEMS_SHOWN:]),
+        # A form that comes back for any reason must not pass off a newer revision as the one read.
+        "overtaken": request.POST.get("revision", newest) != newest,
+    }
+
+
+def _named_cautions(export: dict[str, Any]) -> list[tuple[str | None, str]]:
+    names = {each["key"]: each.get("name") for each in export["document"]["conditions"]}
+    return [(names.get(each["condition"]), each["message"]) for each in export["cautions"]]

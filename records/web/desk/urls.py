@@ -1,0 +1,46 @@
+from django.urls import include, path
+
+from records.web.desk import (
+    changelog,
+    evaluations,
+    home,
+    notices,
+    redaction,
+    reports,
+    review,
+    sources,
+)
+
+evaluation = [
+    path("check", review.check, name="check_evaluation"),
+    path("review", review.read, name="review_evaluation"),
+    path("discard", review.discard, name="discard_evaluation"),
+    path("note", notices.add_note, name="add_note"),
+    path("withdraw", notices.withdraw, name="withdraw_record"),
+    path("confirm", notices.confirm, name="confirm_record"),
+    path("redact", redaction.redact_evaluation, name="redact_evaluation"),
+    path("log", changelog.change_log, name="evaluation_log"),
+    path("log.csv", changelog.download, name="evaluation_log_csv"),
+]
+
+urlpatterns = [
+    path("desk", home.desk, name="desk"),
+    path("desk/jobs/<int:job_id>/retry", home.retry_job, name="retry_job"),
+    path("desk/evaluations", evaluations.every, name="evaluations"),
+    path("desk/evaluations/<slug:evaluation_id>", evaluations.one, name="evaluation"),
+    path("desk/evaluations/<slug:evaluation_id>/", include(evaluation)),
+    path("desk/changed-sources", notices.confirm_many, name="confirm_records"),
+    path("desk/log", changelog.change_log, name="change_log"),
+    path("desk/log.csv", changelog.download, name="change_log_csv"),
+    path("desk/sources", sources.every, name="sources"),
+    path("desk/new-source", sources.add, name="add_source"),
+    path("desk/sources/<slug:slug>", sources.one, name="source"),
+    path("desk/sources/<slug:slug>/progress", sources.progress, name="source_progress"),
+    path("desk/sources/<slug:slug>/redact", redaction.redact_source, name="redact_source"),
+    path("desk/reports", reports.queue, name="reports"),
+    path("desk/reports/new", reports.enter, name="enter_report"),
+    path("desk/reports/<slug:reference>", reports.one, name="report"),
+    path("desk/reports/<slug:reference>/erase", reports.erase_contact, name="erase_contact"),
+    path("records/<slug:record_id>/report", reports.report_error, name="report_error"),
+    path("records/<slug:record_id>/report/<slug:reference>", reports.receipt, name="report_sent"),
+]
