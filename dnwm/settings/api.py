@@ -1,13 +1,56 @@
-"""The API: Django REST framework and cross-origin reads."""
+"""The API: Django REST framework, its OpenAPI, and which answers other sites may read."""
+
+from dnwm.settings.installation import PUBLISHER, SITE_URL
 
 API_APPS = ["corsheaders", "rest_framework"]
 API_MIDDLEWARE = ["corsheaders.middleware.CorsMiddleware"]
 
 CORS_ALLOW_ALL_ORIGINS = True
-CORS_URLS_REGEX = r"^/api/v1/"
+CORS_URLS_REGEX = (
+    r"/api/v1/(records(/[^/]+(/editions/.+)?)?|changes(/.+)?|ledger/.+|sources(/[^/]+)?"
+    r"|dataset\.\w+|calculate|schema|\w+\.schema\.json)$"
+)
+CORS_ALLOW_METHODS = ["GET", "HEAD", "POST"]
+# Without Authorization, so a page on another site cannot make a staff request.
+CORS_ALLOW_HEADERS = ["Cache-Control", "Content-Type", "If-None-Match"]
+CORS_EXPOSE_HEADERS = ["ETag", "Link"]
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": [],
-    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_AUTHENTICATION_CLASSES": ["records.api.access.BearerToken"],
+    "DEFAULT_PERMISSION_CLASSES": ["records.api.access.HasDeclaredRole"],
+    "DEFAULT_PARSER_CLASSES": [],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "records.api.openapi.Inspector",
+}
+
+SPECTACULAR_SETTINGS = {
+    "OAS_VERSION": "3.1.0",
+    "TITLE": f"{PUBLISHER['name']} API",
+    "DESCRIPTION": "Tests of AI text watermarks, with their context, corrections and ledger.",
+    "VERSION": "1",
+    "SERVERS": [{"url": f"{SITE_URL}/api/v1"}],
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SCHEMA_PATH_PREFIX_TRIM": True,
+    "SORT_OPERATIONS": False,
+    "SORT_OPERATION_PARAMETERS": False,
+    "POSTPROCESSING_HOOKS": [],
+    "APPEND_COMPONENTS": {"securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
+    # Each is named after a module of records.api.views.
+    "TAGS": [
+        {"name": name, "x-displayName": title, "description": description}
+        for name, title, description in [
+            ("records", "Records", "What has been published, as the bytes that were stored."),
+            ("datasets", "Datasets", "Many records in one download."),
+            ("calculator", "Calculator", "The same arithmetic, for counts of your own."),
+            ("ledger", "Ledger", "Follow every change, and check that none was rewritten."),
+            ("sources", "Sources", "What records cite, and each dated look at it."),
+            ("reports", "Reader reports", "Errors that readers point out, and their outcomes."),
+            ("schemas", "Schemas", "For validators and client generators."),
+            ("evaluations", "Drafting", "Evaluations as staff see them."),
+            ("editorial", "Review and correction", "From draft to record, and afterwards."),
+            ("tallies", "Result files", "Counts from a detector's own output."),
+            ("changelog", "Change log", "Who did what, and when."),
+            ("jobs", "Jobs", "Work done in the background."),
+        ]
+    ],
 }

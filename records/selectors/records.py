@@ -17,6 +17,8 @@ from records.selectors.paging import Page, page, walk
 PUBLISHED = search.term("status", "published")
 # Counting this far is enough to tell a rare term from a common one.
 _COMMON = 500
+# How many exports a download holds in memory at once.
+BATCH = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,14 +54,14 @@ def edition(record_id: str, number: int) -> Stored:
 def newest_first(
     query: Mapping[str, str], *, cursor: int | None = None, limit: int = 50
 ) -> Page[Stored]:
-    """Current exports that match the filters and search words in `query`; other keys are ignored."""
+    """Current exports that match the filters and words in `query`. Other keys are ignored."""
     return _page(matching(_terms(query)), cursor, limit)
 
 
 def every(query: Mapping[str, str]) -> Iterator[Stored]:
     """Every match. A bad query raises at once, before anything is streamed."""
     matches = matching(_terms(query))
-    return walk(lambda cursor: _page(matches, cursor, 200))
+    return walk(lambda cursor: _page(matches, cursor, BATCH))
 
 
 def matching(terms: set[str]) -> QuerySet[SearchTerm]:

@@ -11,6 +11,7 @@ from records.domain.fields import Document
 from records.domain.refusals import NotFound
 from records.models import Action, ChangeLogEntry, Evaluation, Finding, SearchTerm, Source
 from records.selectors import records
+from records.selectors.paging import Page, page
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +64,10 @@ def catalogue() -> Catalogue:
 def every() -> QuerySet[Source]:
     """Sources with their reviews, latest first, and their redactions."""
     return Source.objects.prefetch_related("reviews", "redactions").order_by("slug")
+
+
+def by_slug(*, cursor: str = "", limit: int = 50) -> Page[Source]:
+    return page(every().filter(slug__gt=cursor), limit, lambda source: source.slug)
 
 
 def get(slug: str) -> Source:

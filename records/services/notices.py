@@ -6,7 +6,7 @@ from records.domain import actions
 from records.domain.parsing import parse
 from records.domain.refusals import Conflict
 from records.models import Action, Evaluation, LedgerEntry, Note, Role, State, Withdrawal
-from records.selectors import sources
+from records.selectors import evaluations, sources
 from records.services import changelog, exports, reruns, search, states
 from records.services.actors import Actor
 from records.services.lock import writing
@@ -57,7 +57,8 @@ def confirm(*, evaluation_id: str, data: object, actor: Actor) -> Evaluation:
 def confirm_many(*, evaluation_ids: Iterable[str], data: object, actor: Actor) -> int:
     """Confirm those that still need it, each in its own short transaction, and count them."""
     confirmed = 0
-    for evaluation_id in evaluation_ids:
+    # All are looked up first, so that a mistyped id cannot leave the work half done.
+    for evaluation_id in [evaluations.get(each).pk for each in evaluation_ids]:
         try:
             confirm(evaluation_id=evaluation_id, data=data, actor=actor)
         except Conflict:

@@ -1,0 +1,116 @@
+"""An export as a table: one row a condition, each carrying what is needed to read it alone."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from records.domain.spreadsheet import Cell
+
+Path = tuple[str | int, ...]
+
+
+def _fields(prefix: str, path: Path, *names: str) -> dict[str, Path]:
+    return {f"{prefix}{name}": (*path, name) for name in names}
+
+
+def _ends(name: str, *path: str) -> dict[str, Path]:
+    return {f"{name}_low": (*path, 0), f"{name}_high": (*path, 1)}
+
+
+def _rate(name: str, *path: str) -> dict[str, Path]:
+    return {
+        name: (*path, "value"),
+        **_ends(f"{name}_interval", *path, "interval"),
+        **_ends(f"{name}_unresolved", *path, "unresolved_range"),
+    }
+
+
+_PAIRED = ("result", "paired")
+_PROJECTION = ("result", "projection")
+
+# Each column, and where its value is in what `rows` gathers.
+COLUMNS: dict[str, Path] = {
+    "record": ("export", "id"),
+    **_fields("", ("export",), "edition", "status"),
+    **_fields("", ("document",), "input_basis", "title"),
+    **_fields("condition_", ("condition",), "key", "name"),
+    **_fields("", ("condition",), "kind"),
+    **_fields("", ("condition", "counts"), "tp", "fn", "fp", "tn"),
+    **_fields("unresolved_", ("unresolved",), "positives", "controls"),
+    **_fields("not_run_", ("condition", "not_run"), "positives", "controls", "reason"),
+    "cautions": ("caution_codes",),
+    **_rate("detection_rate", "result", "detection_rate"),
+    **_rate("false_positive_rate", "result", "false_positive_rate"),
+    "sample_precision": ("result", "sample_precision", "value"),
+    **_fields("paired_", ("condition", "paired"), "baseline", "now_unresolved"),
+    **_fields("paired_", (*_PAIRED, "table"), "both", "lost", "gained", "neither"),
+    **_fields("", _PAIRED, "rate_before", "rate_after", "change_points"),
+    **_ends("change_points_interval", *_PAIRED, "change_interval_points"),
+    **_rate("retention", *_PAIRED, "retention"),
+    "hypothetical_prevalence": ("document", "prevalence"),
+    **_fields("hypothetical_", _PROJECTION, "true_positives", "false_positives", "precision"),
+    **_ends("hypothetical_precision", *_PROJECTION, "precision_range"),
+    **_fields("", ("condition",), "operation", "software", "texts", "controls_transformed"),
+    **_fields("", ("document",), "tested_on", "tested_by", "relationship", "reported_in"),
+    **_fields(
+        "generator_", ("document", "generator"), "model", "scheme", "configuration", "key_alias"
+    ),
+    **_fields(
+        "detector_",
+        ("document", "detector"),
+        *("implementation", "version", "tokenizer", "configuration"),
+    ),
+    **_fields(
+        "threshold_",
+        ("document", "threshold"),
+        *("statistic", "operator", "value", "chosen_on", "material", "target_false_positive_rate"),
+    ),
+    **_fields(
+        "population_",
+        ("document", "population"),
+        *("domain", "language", "lengths", "sampling", "exclusions"),
+    ),
+    **_fields("ground_truth_", ("document", "ground_truth"), "basis", "positives", "controls"),
+    "independent_trials": ("document", "independent_trials"),
+    "caution_messages": ("caution_messages",),
+    "limits": ("limits",),
+    "withdrawal_reason": ("export", "withdrawal", "reason"),
+    **_fields("", ("export",), "superseded_by", "published_at", "url"),
+}
+HEADER = list(COLUMNS)
+
+
+def rows(export: Mapping[str, Any]) -> Iterator[list[Cell]]:
+    """Results are copied, never worked out again. What is absent or undefined is None."""
+    document = export["document"]
+    cautions: dict[str | None, list[dict[str, str]]] = {}
+    for caution in export["cautions"]:
+        cautions.setdefault(caution["condition"], []).append(caution)
+    for condition, result in zip(document["conditions"], export["results"], strict=True):
+        relevant = [*cautions.get(None, []), *cautions.get(condition["key"], [])]
+        gathered = {
+            "export": export,
+            "document": document,
+            "condition": condition,
+            "result": result,
+            "unresolved": {
+                "positives": _unresolved(condition, "positive"),
+                "controls": _unresolved(condition, "control"),
+            },
+            "caution_codes": " ".join(dict.fromkeys(caution["code"] for caution in relevant)),
+            "caution_messages": " ".join(caution["message"] for caution in relevant),
+            "limits": "\n".join(document.get("limits", [])),
+        }
+        yield [_at(gathered, path) for path in COLUMNS.values()]
+
+
+def _unresolved(condition: Mapping[str, Any], cohort: str) -> int:
+    groups = condition.get("unresolved", [])
+    return sum(group["count"] for group in groups if group["cohort"] == cohort)
+
+
+def _at(value: Any, path: Path) -> Any:
+    for step in path:
+        value = value[step] if isinstance(step, int) else value.get(step)
+        if value is None:
+            break
+    return value

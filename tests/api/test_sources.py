@@ -1,0 +1,90 @@
+from records.models import Job
+from tests.api.clients import errors
+from tests.newsroom import document
+
+SOURCE = {"slug": "vendor-paper", "title": "A vendor's paper", "url": "https://example.org/paper"}
+CHANGED = {"reviewed_on": "2026-12-01", "finding": "changed", "note": "Marmalade says so."}
+
+
+def cautions(public, record):
+    return [caution["code"] for caution in public.get(f"records/{record.pk}").json()["cautions"]]
+
+
+def test_a_new_register_lists_the_articles_seven_sources(public):
+    sources = {source["slug"]: source for source in public.every("sources?limit=3")}
+
+    assert len(sources) == 7
+    assert sources["anthropic-text-watermark"]["url"] is None
+    assert [review["reviewed_on"] for review in sources["synthid-toolkit"]["reviews"]] == [
+        "2026-11-11"
+    ]
+
+
+def test_an_editor_adds_a_source_once(public, editor):
+    added = editor.post("sources", SOURCE)
+
+    assert added.status_code == 201
+    assert public.get(added["Location"]).json() == SOURCE | {
+        "method": False,
+        "reviews": [],
+        "redactions": [],
+    }
+    assert errors(editor.post("sources", SOURCE)) == [("/slug", "duplicate")]
+
+
+def test_a_review_names_the_job_that_carries_it_to_the_records(newsroom, public, editor):
+    record = newsroom.publish(document(sources=["synthid-toolkit"]))
+
+    logged = editor.post("sources/synthid-toolkit/reviews", CHANGED)
+    job = logged.json()["job"]
+    assert (logged.status_code, job["state"], job["total"]) == (201, "owed", None)
+    newsroom.work()
+
+    assert editor.get(f"jobs/{job['id']}").json() == job | {"state": "done", "done": 1, "total": 1}
+    assert "source_changed" in cautions(public, record)
+    assert editor.post(f"evaluations/{record.pk}/confirm", {"note": "Same."}).status_code == 200
+    assert "source_changed" not in cautions(public, record)
+
+
+def test_records_are_confirmed_many_at_once(newsroom, public, editor):
+    citing = [newsroom.publish(document(sources=["synthid-toolkit"])) for _ in range(3)]
+    other = newsroom.publish()
+    newsroom.review_source("synthid-toolkit", "unavailable")
+    newsroom.work()
+    waiting = [each["id"] for each in editor.every("unconfirmed?limit=2")]
+    assert waiting == [record.pk for record in reversed(citing)]
+
+    mistyped = editor.post("unconfirmed/confirm", {"records": [waiting[0], "oops"], "note": "Yes."})
+    done = editor.post("unconfirmed/confirm", {"records": [*waiting[:2], other.pk], "note": "Yes."})
+
+    assert mistyped.status_code == 404
+    assert done.json() == {"confirmed": 2}
+    assert ["source_changed" in cautions(public, each) for each in citing] == [True, False, False]
+
+
+def test_a_failed_job_is_listed_and_can_be_retried(newsroom, editor):
+    job = newsroom.review_source("synthid-toolkit").job
+    tally = Job.objects.create(kind=Job.Kind.TALLY)
+    Job.objects.update(state=Job.State.FAILED, error="1 could not be exported.")
+
+    [failed] = editor.every("jobs?state=failed")
+    assert (failed["id"], failed["error"]) == (job.pk, "1 could not be exported.")
+    assert editor.post(f"jobs/{job.pk}/retry").json()["state"] == "owed"
+    assert editor.post(f"jobs/{job.pk}/retry").status_code == 409
+    assert editor.post(f"jobs/{tally.pk}/retry").status_code == 404
+
+
+def test_a_redacted_review_note_leaves_the_source_and_the_log(public, editor):
+    editor.post("sources/synthid-toolkit/reviews", CHANGED)
+
+    editor.post("sources/synthid-toolkit/redact", {"text": "Marmalade", "reason": "A name."})
+
+    source = public.get("sources/synthid-toolkit").json()
+    assert source["reviews"][0]["note"] == "[redacted] says so."
+    assert source["redactions"][0]["reason"] == "A name."
+    [entry] = editor.every("log?action=source_reviewed&username=editor&since=2026-01-01")
+    assert (entry["subject"], entry["comment"]) == (
+        "synthid-toolkit",
+        "Changed. [redacted] says so.",
+    )
+    assert list(editor.every("log?until=2020-01-01")) == []
