@@ -5,6 +5,7 @@ from hashlib import sha256
 from typing import Any
 
 from records.domain import actions, diff
+from records.domain.evidence import without_stale_evidence
 from records.domain.export import canonical
 from records.domain.fields import Document
 from records.domain.parsing import parse
@@ -19,10 +20,12 @@ from records.services.lock import writing
 
 
 @writing()
-def create(*, data: object, actor: Actor, idempotency_key: str = "") -> Evaluation:
+def create(
+    *, data: object, actor: Actor, idempotency_key: str = "", edited_from: Document | None = None
+) -> Evaluation:
     """Start a draft. A repeat with the same key answers with the evaluation that it made."""
     user = actor.require(Role.REPORTER)
-    document = documents.accept(data, need=Need.DRAFT)
+    document = without_stale_evidence(edited_from or {}, documents.accept(data, need=Need.DRAFT))
     digest = sha256(idempotency_key.encode()).hexdigest() if idempotency_key else ""
     if digest and (first := evaluations.first_revision(user, idempotency_digest=digest)):
         if not _same(first.document, document):
@@ -53,6 +56,7 @@ def save(
             f"This evaluation was {evaluation.state}, which is final. Copy it into a new draft."
         )
     document = documents.accept(data, need=Need.DRAFT, evaluation=evaluation)
+    document = without_stale_evidence(evaluation.head.document, document)
     if not _same(document, evaluation.head.document):
         _add_revision(evaluation, document, user)
         states.move(evaluation, State.DRAFT)

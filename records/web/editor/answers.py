@@ -1,0 +1,109 @@
+"""Answers: what the form holds. They have a document's shape, with strings for every value.
+
+They go to the validation service as they are. Each input is named by its JSON pointer.
+"""
+
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from typing import Any
+
+from django.core.exceptions import BadRequest
+from django.http import QueryDict
+
+from records.domain.document import MAX_CONDITIONS, MAX_ITEMS
+from records.domain.labels import path_of
+from records.web.editor.questions import LISTS, QUESTIONS
+
+Answers = dict[str, Any]
+
+# Sent in place of the fields of a condition that is neither on the page nor changed.
+AS_OPENED = "as_opened"
+
+
+def answers_of(value: Any, path: str = "") -> Any:
+    """A document, or any part of one, as the form would send it."""
+    if isinstance(value, dict):
+        parts = (
+            (name, answers_of(item, f"{path}/{name}".lstrip("/"))) for name, item in value.items()
+        )
+        return {name: part for name, part in parts if part}
+    if isinstance(value, list):
+        return [answers_of(item, path) for item in value]
+    if value is False:
+        return "" if QUESTIONS[path].widget == "tick" else "no"
+    return "yes" if value is True else str(value)
+
+
+def read(post: QueryDict, opened: Answers | None = None) -> Answers:
+    """Blank rows keep their places, so that a problem's pointer names the input that caused it."""
+    found: dict[Any, Any] = {}
+    for name in post:
+        if steps := _steps(name):
+            *parents, last = steps
+            place = found
+            for step in parents:
+                place = place.setdefault(step, {})
+            typed = str(post[name]).replace("\r\n", "\n")
+            place[last] = typed if typed.strip() else ""
+    answers: Answers = _listed(found) or {}
+    if sources := post.getlist("/sources"):
+        answers["sources"] = sources[: MAX_ITEMS + 1]
+    earlier, unchanged = by_key(opened or {}), set(post.getlist(AS_OPENED))
+    for condition in answers.get("conditions", ()):
+        if condition.get("key") in unchanged:
+            condition |= deepcopy(earlier.get(condition["key"], {}))
+    return answers
+
+
+def leaves(value: Any, pointer: str = "") -> Iterator[tuple[str, str]]:
+    """The name and value of each input that would hold this part of the answers."""
+    if isinstance(value, str):
+        yield pointer, value
+    else:
+        for step, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from leaves(item, f"{pointer}/{step}")
+
+
+def without_blanks(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: kept for name, item in value.items() if (kept := without_blanks(item))}
+    if isinstance(value, list):
+        return list(filter(None, map(without_blanks, value)))
+    return value
+
+
+def by_key(answers: Answers) -> dict[str, Answers]:
+    conditions = filter(None, answers.get("conditions", ()))
+    return {condition.get("key", ""): condition for condition in conditions}
+
+
+def _steps(name: str) -> Sequence[str | int] | None:
+    """Where an input's value belongs, or None if the form has no input of that name."""
+    path, given = path_of(name), name.split("/")
+    if path not in QUESTIONS or path == "sources" or given.pop(0):
+        return None
+    steps: list[str | int] = []
+    walked = ""
+    for word in path.split("/"):
+        walked = f"{walked}/{word}".lstrip("/")
+        if given.pop(0) != word:
+            return None
+        steps.append(word)
+        if walked in LISTS:
+            index = given.pop(0) if given else ""
+            if not index.isdecimal():
+                return None
+            limit = MAX_CONDITIONS if walked == "conditions" else MAX_ITEMS
+            if len(index) > 3 or int(index) >= limit:
+                raise BadRequest("The form cannot have this many rows.")
+            steps.append(int(index))
+    return None if given else steps
+
+
+def _listed(value: Any) -> Any:
+    """Turn the dicts that are keyed by row number into lists, and leave out blank fields."""
+    if isinstance(value, str):
+        return value
+    if any(isinstance(step, int) for step in value):
+        return [_listed(value[index]) for index in sorted(value)]
+    return {name: kept for name, item in value.items() if (kept := _listed(item))}

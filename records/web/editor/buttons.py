@@ -1,0 +1,131 @@
+"""The buttons that rearrange the form without saving it. Each is a POST, so none needs a script."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.core import signing
+from django.http import QueryDict
+
+from records.domain import pairing
+from records.domain.completeness import missing_context
+from records.domain.document import CONTEXT_GROUPS, MAX_CONDITIONS, MAX_ITEMS
+from records.domain.fields import UNDISCLOSED
+from records.domain.validation import Need, examine
+from records.web.editor.answers import Answers, by_key
+
+DESCRIPTION = ("kind", "operation", "software", "texts", "controls_transformed")
+_ROWS = ("unresolved", "length_bands", "control_kinds")
+_SALT = "records.web.editor.removed"
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """Where the page should reopen, and what it should say there."""
+
+    focus: str = ""
+    notice: str = ""
+    # A removed condition, for the button that puts it back.
+    removed: str = ""
+
+
+def press(post: QueryDict, answers: Answers, keys: Iterator[str]) -> Outcome:
+    """Change `answers` as the button asks. Its value is a verb and a pointer: `add:/limits`."""
+    verb, _, pointer = post.get("action", "").partition(":")
+    conditions = answers.setdefault("conditions", [])
+    if found := re.fullmatch(r"/conditions/([0-9]{1,3})/?(\w*)", pointer):
+        if int(found[1]) < len(conditions):
+            return _on_condition(verb, int(found[1]), found[2], answers, keys)
+    elif (verb, pointer) == ("add", "/conditions"):
+        return _insert(conditions, len(conditions), {"key": next(keys)})
+    elif (verb, pointer) == ("add", "/limits"):
+        return Outcome(f"/limits/{_add_row(answers, 'limits', '')}")
+    elif verb == "restore":
+        return _restore(conditions, post.get("removed", ""))
+    elif verb == "undisclosed" and pointer.lstrip("/") in ("", *CONTEXT_GROUPS):
+        group = answers.setdefault(pointer.lstrip("/"), {}) if pointer else answers
+        return _mark_undisclosed(answers, group, pointer)
+    return Outcome()
+
+
+def _on_condition(
+    verb: str, index: int, part: str, answers: Answers, keys: Iterator[str]
+) -> Outcome:
+    conditions, pointer = answers["conditions"], f"/conditions/{index}"
+    condition = conditions[index]
+    match verb:
+        case "add" if part in _ROWS:
+            return Outcome(f"{pointer}/{part}/{_add_row(condition, part, {})}")
+        case "copy":
+            return _insert(conditions, len(conditions), _copy(condition) | {"key": next(keys)})
+        case "remove":
+            del conditions[index]
+            notice = f"Removed “{condition.get('name') or f'Condition {index + 1}'}”."
+            return Outcome("/conditions", notice, signing.dumps([index, condition], salt=_SALT))
+        case "pair":
+            return _fill_from_baseline(answers, index)
+        case "undisclosed":
+            return _mark_undisclosed(answers, condition, pointer)
+    return Outcome(f"{pointer}/name")
+
+
+def _insert(conditions: list[Answers], index: int, condition: Answers) -> Outcome:
+    if len(conditions) >= MAX_CONDITIONS:
+        return Outcome(
+            "/conditions", f"An evaluation can have {MAX_CONDITIONS} conditions at most."
+        )
+    conditions.insert(index, condition)
+    return Outcome(f"/conditions/{index}/name")
+
+
+def _restore(conditions: list[Answers], removed: str) -> Outcome:
+    try:
+        index, condition = signing.loads(removed, salt=_SALT)
+    except signing.BadSignature:
+        return Outcome("/conditions", "That condition can no longer be put back.")
+    return _insert(conditions, min(index, len(conditions)), condition)
+
+
+def _copy(condition: Answers) -> Answers:
+    """Its description only: a copied count would pass for a measured one."""
+    copy = {name: condition[name] for name in DESCRIPTION if name in condition}
+    if "name" in condition:
+        copy["name"] = f"{condition['name']} (copy)"
+    if baseline := condition.get("paired", {}).get("baseline"):
+        copy["paired"] = {"baseline": baseline}
+    return copy
+
+
+def _add_row(parent: Answers, name: str, blank: object) -> int:
+    rows = parent.setdefault(name, [])
+    if len(rows) < MAX_ITEMS:
+        rows.append(blank)
+    return len(rows) - 1
+
+
+def _fill_from_baseline(answers: Answers, index: int) -> Outcome:
+    condition, at = answers["conditions"][index], f"/conditions/{index}/paired"
+    paired = condition.setdefault("paired", {})
+    known = by_key(examine(answers, need=Need.DRAFT)[0])
+    if paired.get("baseline") not in known:
+        return Outcome(f"{at}/baseline", "Choose the condition that is “before” first.")
+    implied = pairing.implied_by(known[paired["baseline"]], known.get(condition["key"], {}))
+    if not implied:
+        return Outcome(f"{at}/now_unresolved", "Answer this first. The next follows from it.")
+    paired.setdefault("now_unresolved", str(implied["now_unresolved"]))
+    if "detected_before" not in implied:
+        return Outcome(f"{at}/detected_before", "This does not follow from the baseline’s counts.")
+    paired["detected_before"] = str(implied["detected_before"])
+    return Outcome(f"{at}/detected_both")
+
+
+def _mark_undisclosed(answers: Answers, group: Answers, pointer: str) -> Outcome:
+    marked = []
+    for problem in missing_context(examine(answers, need=Need.DRAFT)[0]):
+        parent, _, name = problem.pointer.rpartition("/")
+        if parent == pointer and name not in ("title", "name", *group):
+            group[name] = UNDISCLOSED
+            marked.append(problem.pointer)
+    if not marked:
+        return Outcome(pointer or "/tested_on", "Nothing that is needed here was blank.")
+    return Outcome(marked[0])

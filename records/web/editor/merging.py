@@ -1,0 +1,79 @@
+"""Two people edited at once. Put this person's changes on top of the other's, losing neither."""
+
+from typing import Any
+
+from records.domain import labels
+from records.domain.problems import Problem
+from records.web.editor.answers import Answers, by_key, without_blanks
+from records.web.editor.keys import unused_keys
+
+# What to say beside each field that both changed, by its pointer in the merged answers.
+Clashes = list[Problem]
+
+
+def merge(*, opened: Answers, mine: Answers, theirs: Answers) -> tuple[Answers, Clashes]:
+    clashes: Clashes = []
+    mine = without_blanks(mine)
+    _separate_additions(opened, mine, theirs)
+    return _merge(opened, mine, theirs, "", clashes) or {}, clashes
+
+
+def _separate_additions(opened: Answers, mine: Answers, theirs: Answers) -> None:
+    """Each may have added a condition, and been given the same key for it."""
+    keys, old, others = unused_keys(opened, mine, theirs), by_key(opened), by_key(theirs)
+    renamed = {
+        key: next(keys)
+        for key, condition in by_key(mine).items()
+        if key not in old and others.get(key, condition) != condition
+    }
+    for condition in mine.get("conditions", ()):
+        for holder, name in ((condition, "key"), (condition.get("paired", {}), "baseline")):
+            if holder.get(name) in renamed:
+                holder[name] = renamed[holder[name]]
+
+
+def _merge(opened: Any, mine: Any, theirs: Any, pointer: str, clashes: Clashes) -> Any:
+    if mine in (opened, theirs):
+        return theirs
+    if theirs == opened:
+        return mine
+    if pointer == "/conditions":
+        sides = (by_key({"conditions": side or []}) for side in (opened, mine, theirs))
+        return _merge_conditions(*sides, clashes=clashes)
+    if pointer in ("/limits", "/sources"):
+        opened, mine, theirs = opened or [], mine or [], theirs or []
+        added = [item for item in mine if item not in opened and item not in theirs]
+        return [item for item in theirs if item in mine or item not in opened] + added
+    if isinstance(mine or theirs, dict):
+        sides = (side or {} for side in (opened, mine, theirs))
+        return _merge_fields(*sides, pointer=pointer, clashes=clashes)
+    change = f"changed this to “{labels.show(pointer, theirs)}”" if theirs else "cleared this"
+    clashes.append(Problem(pointer, "clash", f"The other save {change}. Saving keeps yours."))
+    return mine
+
+
+def _merge_fields(*sides: Answers, pointer: str, clashes: Clashes) -> Answers:
+    opened, mine, theirs = sides
+    merged = {
+        name: _merge(
+            opened.get(name), mine.get(name), theirs.get(name), f"{pointer}/{name}", clashes
+        )
+        for name in theirs | mine
+    }
+    return {name: value for name, value in merged.items() if value}
+
+
+def _merge_conditions(*sides: dict[str, Answers], clashes: Clashes) -> list[Answers]:
+    opened, mine, theirs = sides
+    merged: list[Answers] = []
+    for key in theirs | mine:
+        pointer = f"/conditions/{len(merged)}"
+        if key in mine and key in theirs:
+            merged.append(_merge(opened.get(key), mine[key], theirs[key], pointer, clashes))
+        elif (survivor := mine.get(key) or theirs[key]) != opened.get(key):
+            merged.append(survivor)
+            if key in opened:
+                who = "The other save removed" if key in mine else "You removed"
+                detail = f"{who} this condition while it was being changed. It has been kept."
+                clashes.append(Problem(pointer, "clash", detail))
+    return merged

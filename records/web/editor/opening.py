@@ -1,0 +1,49 @@
+"""What a draft's form started from. It travels in the form, so the server keeps nothing."""
+
+import secrets
+from dataclasses import asdict, dataclass, field
+from typing import Self
+
+from django.core import signing
+from django.core.exceptions import BadRequest
+
+from records.domain.fields import Document
+from records.models import Evaluation
+from records.web.editor.answers import Answers, answers_of
+from records.web.editor.keys import with_keys
+
+_SALT = "records.web.editor.opening"
+
+
+@dataclass(frozen=True, slots=True)
+class Opening:
+    # Not looked up by revision: a redaction rewrites revisions, and the text that it destroyed
+    # would then pass for something that this person had typed.
+    answers: Answers = field(default_factory=dict)
+    revision: int = 0
+    version: int = 0
+    # So that sending a new draft twice makes one evaluation.
+    nonce: str = field(default_factory=secrets.token_hex)
+
+    @classmethod
+    def of(cls, evaluation: Evaluation) -> Self:
+        answers = with_keys(answers_of(evaluation.head.document), *documents_of(evaluation))
+        return cls(answers, evaluation.head.number, evaluation.version)
+
+    @classmethod
+    def unseal(cls, sealed: str) -> Self:
+        try:
+            return cls(**signing.loads(sealed, salt=_SALT))
+        except signing.BadSignature:
+            raise BadRequest("This form did not come from this site.") from None
+
+    def seal(self) -> str:
+        return signing.dumps(asdict(self), salt=_SALT, compress=True)
+
+
+def documents_of(evaluation: Evaluation | None) -> list[Document]:
+    """The documents whose condition keys a new condition must not take."""
+    if evaluation is None:
+        return []
+    live = [evaluation.edition.revision.document] if evaluation.edition else []
+    return [evaluation.head.document, *live]

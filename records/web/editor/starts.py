@@ -1,0 +1,117 @@
+"""Other ways to begin a draft. Each saves it at once, then opens the form."""
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from records.domain import examples, labels
+from records.domain.fields import Document
+from records.domain.parsing import parse_json
+from records.domain.problems import Invalid, Problem, invalid
+from records.domain.validation import document_from
+from records.models import Evaluation, Role
+from records.selectors import evaluations
+from records.services import drafting
+from records.web.editor.buttons import DESCRIPTION
+from records.web.forms import Checkbox, LongText, PageForm
+from records.web.staff import actor, attempt, form_page, posted, staff
+
+
+class ImportForm(PageForm):
+    file = forms.FileField(
+        label="Choose a file",
+        help_text="Up to 1 MB.",
+        required=False,
+        allow_empty_file=True,
+        template_name="parts/field.html",
+        widget=forms.FileInput(attrs={"accept": ".json,application/json"}),
+    )
+    text = LongText("Or paste the JSON", rows=12, spellcheck="false")
+
+    def content(self) -> bytes:
+        file, text = self.cleaned_data["file"], self["text"].data or ""
+        if (file is None) == (not text.strip()):
+            raise invalid("", "required", "Choose a file or paste the JSON, but not both.")
+        content: bytes = text.encode() if file is None else file.read()
+        return content
+
+    def add_problems(self, invalid: Invalid) -> None:
+        """The document has no inputs here, so each problem says where in the JSON it is."""
+        name = "text" if self.cleaned_data.get("file") is None else "file"
+        for problem in invalid.problems[:60]:
+            self.add_error(name, _located(problem))
+
+
+class CopyForm(PageForm):
+    blank = Checkbox(
+        "Leave out the counts and the date",
+        hint="For a new run of the same test, so that no old number passes for a new one.",
+    )
+    replaces = Checkbox(
+        "This is a rerun that replaces the published record",
+        hint="Once it is published, each record links to the other.",
+    )
+
+
+@staff(Role.REPORTER)
+def import_document(request: HttpRequest) -> HttpResponse:
+    form = ImportForm(posted(request), request.FILES or None)
+
+    def create() -> Evaluation:
+        data = document_from(parse_json(form.content()))
+        return drafting.create(data=data, actor=actor(request))
+
+    if draft := attempt(form, create):
+        return _open(request, draft, "Draft started from the JSON.")
+    return form_page(request, "editor/import.html", form)
+
+
+@staff(Role.REPORTER)
+def copy(request: HttpRequest, evaluation_id: str) -> HttpResponse:
+    original = evaluations.get(evaluation_id)
+    form = CopyForm(posted(request))
+    if original.edition is None:
+        del form.fields["replaces"]
+
+    def create() -> Evaluation:
+        wishes = form.answers()
+        document = (
+            _without_results(original.head.document) if wishes["blank"] else original.head.document
+        )
+        supersedes = original.pk if wishes.get("replaces") else None
+        return drafting.create(data=document | {"supersedes": supersedes}, actor=actor(request))
+
+    if draft := attempt(form, create):
+        return _open(request, draft, "This is a new draft. The original is unchanged.")
+    return form_page(request, "editor/copy.html", form, evaluation=original)
+
+
+@staff(Role.REPORTER)
+@require_POST
+def add_example(request: HttpRequest, name: str) -> HttpResponse:
+    if name not in examples.NAMES:
+        raise Http404
+    draft = drafting.create(data=examples.example(name), actor=actor(request))
+    return _open(request, draft, "Draft started from the example.")
+
+
+def _open(request: HttpRequest, draft: Evaluation, message: str) -> HttpResponse:
+    messages.success(request, message)
+    return redirect("edit_evaluation", draft.pk)
+
+
+def _without_results(document: Document) -> Document:
+    conditions = [
+        {name: condition.get(name) for name in ("key", "name", *DESCRIPTION)}
+        | {"paired": {"baseline": condition.get("paired", {}).get("baseline")}}
+        for condition in document.get("conditions", ())
+    ]
+    return document | {"tested_on": None, "conditions": conditions}
+
+
+def _located(problem: Problem) -> str:
+    if not problem.pointer:
+        return problem.detail
+    return f"{labels.label(problem.pointer)}, at {problem.pointer}: {problem.detail}"

@@ -1,0 +1,95 @@
+// Conveniences for the document form, which works without them.
+(() => {
+  const form = document.querySelector("form.document");
+
+  function reveal(target) {
+    for (let fold = target.closest("details"); fold; fold = fold.parentElement.closest("details")) {
+      fold.open = true;
+    }
+    (target.closest(".field") ?? target).scrollIntoView();
+    (target.matches("details") ? target.firstElementChild : target).focus({ preventScroll: true });
+  }
+
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest("a[href^='#f-'], a[href='#needed']");
+    const target = link && document.getElementById(link.hash.slice(1));
+    if (!target) return;
+    event.preventDefault();
+    reveal(target);
+  });
+
+  // Pairing: the server says what follows from the baseline. Only answers that are blank, or that
+  // came from an earlier reply, are filled in.
+  const suggested = new WeakSet();
+  const newest = new WeakMap();
+
+  async function suggest(pairing) {
+    const at = pairing.dataset.pairing;
+    if (!form.elements[`${at}/paired/baseline`]?.value) return;
+    const inputs = ["now_unresolved", "detected_before"].map((name) => form.elements[`${at}/paired/${name}`]);
+    const isFree = (input) => !input.value || suggested.has(input);
+    const body = new URLSearchParams(new FormData(form));
+    for (const input of inputs.filter(isFree)) body.delete(input.name);
+    body.set("action", `pair:${at}`);
+    newest.set(pairing, body);
+    const reply = await fetch(form.getAttribute("action"), { method: "POST", body }).catch(() => null);
+    if (!reply?.ok) return;
+    const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+    if (newest.get(pairing) !== body) return;
+    for (const input of inputs.filter(isFree)) {
+      input.value = page.getElementById(input.id).value;
+      suggested.add(input);
+      if (input === document.activeElement) input.select();
+    }
+    form.dispatchEvent(new Event("input"));
+  }
+
+  form.addEventListener("input", (event) => suggested.delete(event.target));
+  form.addEventListener("change", ({ target }) => {
+    if (!/\/(baseline$|now_unresolved$|unresolved\/|not_run\/positives)/.test(target.name)) return;
+    suggest(target.closest(".condition").querySelector("[data-pairing]"));
+  });
+
+  if ("draft" in form.dataset) {
+    let unsaved = "unsaved" in form.dataset;
+    let sending = false;
+    form.addEventListener("input", () => {
+      unsaved = true;
+      sending = false;
+      const state = form.querySelector("[data-save-state]");
+      if (state.textContent !== "Not saved yet") state.textContent = "Not saved yet";
+    });
+    // Saving reloads the page, which then reopens where the work was.
+    form.addEventListener("focusin", ({ target }) => {
+      if (target.name?.startsWith("/")) form.elements.at.value = target.name;
+    });
+    form.addEventListener("submit", () => (sending = true));
+    addEventListener("beforeunload", (event) => {
+      if (unsaved && !sending) event.preventDefault();
+      sending = false;
+    });
+  } else {
+    const results = document.getElementById("results");
+    const announce = () => {
+      results.removeAttribute("aria-busy");
+      document.getElementById("announcer").textContent = results.firstElementChild.dataset.announce;
+    };
+    form.addEventListener("input", () => {
+      // A reply that is on its way describes what the form held before this key.
+      htmx.trigger(form, "htmx:abort");
+      results.setAttribute("aria-busy", "true");
+    });
+    results.addEventListener("htmx:afterSwap", announce);
+    for (const failure of ["htmx:sendError", "htmx:responseError"]) {
+      form.addEventListener(failure, () => {
+        results.replaceChildren(document.getElementById("unreachable").content.cloneNode(true));
+        announce();
+      });
+    }
+    // Going back restores what was typed, but not the results that it had.
+    addEventListener("pageshow", () => {
+      const [navigation] = performance.getEntriesByType("navigation");
+      if (navigation?.type !== "navigate") setTimeout(() => form.dispatchEvent(new Event("input")));
+    });
+  }
+})();
