@@ -74,7 +74,12 @@ def _read_table(examples: Examples, source: Source, indexes: list[int]) -> Itera
     series = {index: examples.mapping.series[index] for index in indexes}
     scores = [each.score for each in series.values()]
     columns = [*scores, *(name for each in series.values() for name in each.columns)]
-    request = Request(series[indexes[0]].rows, list(dict.fromkeys(columns)), frozenset(scores))
+    request = Request(
+        series[indexes[0]].rows,
+        list(dict.fromkeys(columns)),
+        frozenset(scores),
+        unlabelled=any(isinstance(each.truth, str) and not each.where for each in series.values()),
+    )
     seen, total = dict.fromkeys(indexes, 0), 0
     source.share_read = 0
     with closing(_ahead(readers.read(source, request))) as blocks:

@@ -164,7 +164,7 @@ def _cohort(series: Series, cells: Cells) -> pl.Series:
 
     def cohort(value: object) -> int:
         if label(value) not in cohorts:
-            raise Unclear("is listed as neither positive nor control. Add it to one of them.")
+            raise Unclear("is listed as neither positive nor control. List it, or correct the row.")
         return cohorts[label(value)]
 
     return cells.translate(truth.column, cohort, pl.UInt16)

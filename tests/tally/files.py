@@ -9,9 +9,10 @@ from records.domain.problems import Invalid
 from records.domain.validation import Need, validate
 from records.tally.engine import tally
 from records.tally.mapping import parse_mapping
+from tests.outside import OUTSIDE
 
 RESULTS = Path(__file__).parents[1] / "data" / "results"
-OUTSIDE = Path(__file__).parents[3] / "shared" / "outside" / "synthid-attacks"
+SYNTHID = OUTSIDE / "synthid-attacks"
 
 HEADER = ["id", "label", "score", "text"]
 ROWS = [

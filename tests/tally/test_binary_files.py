@@ -3,7 +3,7 @@ import pandas as pd
 import polars as pl
 import pytest
 
-from tests.tally.files import COUNTS, HEADER, RECORDS, ROWS, counts, refusal
+from tests.tally.files import COUNTS, HEADER, RECORDS, ROWS, TWO_COLUMNS, counts, refusal
 
 
 @pytest.fixture
@@ -41,6 +41,11 @@ def test_a_workbook_keeps_tiny_p_values_and_ids_that_are_text(workbook):
 def test_an_error_a_formula_with_no_value_or_a_date_is_not_a_score(cell, workbook):
     rows = [[None, *row] for row in [[], HEADER, *ROWS, ["g", "plain", cell]]]
     assert "r.xlsx, row 9, column 'score'" in refusal(workbook(Data=rows))
+
+
+def test_a_sheets_row_of_totals_is_not_counted(workbook):
+    path = workbook(Data=[["id", "marked", "plain"], ["a", 5, 1], ["Total", 5, 1]])
+    assert "row 3: This looks like a summary" in refusal(path, series=TWO_COLUMNS)
 
 
 def test_parquet_columns_may_be_nested_and_of_any_plain_type(tmp_path):

@@ -71,3 +71,16 @@ def test_two_cohorts_lists_may_differ_in_length_but_one_series_lists_may_not(sav
     assert counts(path, series=TWO_COLUMNS) == {"tp": 2, "fn": 1, "fp": 0, "tn": 1}
     series = [TWO_COLUMNS[0] | {"tokens": "n"}, TWO_COLUMNS[1]]
     assert "column 'n': This list does not line up" in refusal(path, series=series)
+
+
+def test_lists_may_be_keyed_by_number(save):
+    path = save("r.json", json.dumps({"10": {"marked": [5, 1], "plain": [0]}, "20": {}}))
+    series = [each | {"rows": "10"} for each in TWO_COLUMNS]
+    assert counts(path, series=series) == {"tp": 1, "fn": 1, "fp": 0, "tn": 1}
+
+
+def test_a_summary_table_is_not_taken_for_the_lists_it_sums_up(save):
+    data = {"means": [{"marked": 5.5, "plain": 0}], "marked": [5, 6], "plain": [0]}
+    path = save("r.json", json.dumps(data))
+    assert "'means', '.'" in refusal(path, series=TWO_COLUMNS)
+    assert counts(path, series=[each | {"rows": "."} for each in TWO_COLUMNS])["tp"] == 2

@@ -96,7 +96,7 @@ def test_the_survey_lists_tables_and_dotted_column_names(save):
     nested = [{"id": 1, "result": {"z": 2.5, "spans": [1]}}]
     path = save("r.json", json.dumps({"items": nested, "marked": [1.5]}))
     found = [(table.name, table.columns) for table in survey.tables("r.json", path)]
-    assert found == [("items", ["id", "result.z"]), (None, ["marked"])]
+    assert found == [("items", ["id", "result.z"]), (".", ["marked"])]
 
 
 @pytest.mark.parametrize("title", ["", "Results\n", "Results,,,\n,,,\n", "Exported,2026\n"])

@@ -117,3 +117,15 @@ def test_a_single_column_keeps_its_missing_score_and_its_decimal_commas(save):
     condition = run(*paths, series=series)["conditions"][0]
     assert condition["counts"] == {"tp": 1, "fn": 1, "fp": 1, "tn": 1}
     assert condition["unresolved"][0]["count"] == 1
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("id,marked,plain\na,5,1\nb,6,2\nTotal,11,3\n", "row 4: This looks like a summary"),
+        ("id,marked,plain\na,5,1\n\nMean:,5,1\n,,\n", "row 4: This looks like a summary"),
+        ("id,marked,plain\n,-,-\na,5,1\n", "row 2: This looks like a row of units"),
+    ],
+)
+def test_a_row_of_totals_or_units_is_not_counted_as_an_example(content, message, save):
+    assert message in refusal(save("r.csv", content), series=TWO_COLUMNS)

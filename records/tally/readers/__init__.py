@@ -86,7 +86,7 @@ def _reader(source: Source) -> _Reader:
     first = next(filter(None, map(bytes.strip, text.blocks(source, 4096))), b"")
     if not first:
         raise source.refusal("empty_file", "The file is empty.")
-    if b"\0" in first[:100]:
+    if b"\0" in first[:4]:
         raise source.refusal("unreadable", "This is not plain text. Save it again as UTF-8.")
     suffix = Path(source.name).suffix.lower()
     if suffix in (".json", ".jsonl", ".ndjson") or first.startswith((b'{"', b"[{")):

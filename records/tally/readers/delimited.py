@@ -8,7 +8,7 @@ slower and says where the fault is.
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
@@ -71,6 +71,7 @@ class _Body:
     separator: str
     row: int
     empty_row: int | None = None
+    last_row: tuple[int, Sequence[str]] = (0, ())
 
     def read(self, blocks: Iterator[bytes]) -> Iterator[Block]:
         rest = b""
@@ -83,6 +84,8 @@ class _Body:
             if columns is not None:
                 rows, rest = numbered(self.row, count), block[end:]
                 self.row += count
+                line = block[block.rfind(b"\n", 0, end - 1) + 1 : end].decode().replace('"', "")
+                self.last_row = self.row - 1, line.split(self.separator)
             else:
                 columns, rows = self._parse_strictly(block, blocks, quoted=quoted)
                 rest = b""
@@ -91,6 +94,7 @@ class _Body:
             yield self._block(columns, rows)
         if rest:
             yield self._block(*self._parse_strictly(rest, blocks, quoted=True))
+        self.head.check_last_row(self.source, *self.last_row)
 
     def _block(self, columns: dict[str, pl.Series], rows: pl.Series) -> Block:
         if self.empty_row is not None and len(rows) and rows[-1] > self.empty_row:
@@ -181,6 +185,7 @@ class _Body:
                     if len(cells) != self.head.width:
                         raise self._ragged(len(cells))
                     rows.append(self.row)
+                    self.last_row = self.row, cells
                     for position, column in kept.items():
                         column.append(cells[position])
                 elif self.head.only_scores and max(len(cells), 1) == self.head.width:

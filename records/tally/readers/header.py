@@ -1,5 +1,6 @@
 """Which of the first rows of a text table or a sheet holds the column names."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,6 +10,8 @@ from records.tally.readers.source import Request, Source, is_name
 
 SAMPLE_ROWS = 200
 _VERDICTS = {"true", "false", "yes", "no"}
+_SUMMARY = re.compile(r"((grand |sub)?totals?|sum|mean|average|avg|median|std|stdev|count):?")
+_UNIT = re.compile(r"-?|\(.*\)|\[.*\]")
 
 Rows = Sequence[Sequence[str]]
 
@@ -20,6 +23,12 @@ class Header:
     positions: dict[str, int]
     # Then a row of blank scores looks just like an empty row.
     only_scores: bool
+    unlabelled: bool
+
+    def check_last_row(self, source: Source, row: int, cells: Sequence[str]) -> None:
+        if self.unlabelled and _SUMMARY.fullmatch(next(filter(None, map(fold, cells)), "")):
+            detail = "This looks like a summary of the rows above, not an example. Remove it."
+            raise source.refusal("ambiguous_row", detail, row=row)
 
 
 def find(source: Source, rows: Rows, request: Request) -> Header | None:
@@ -41,7 +50,10 @@ def find(source: Source, rows: Rows, request: Request) -> Header | None:
                 )
                 raise source.refusal("ambiguous_header", detail, row=number)
         only_scores = set(filter(None, names)) <= {fold(name) for name in request.scores}
-        return Header(index + 1, len(cells), positions, only_scores)
+        if request.unlabelled and not only_scores and _is_units(rows[index + 1 : index + 2]):
+            detail = "This looks like a row of units, not an example. Remove it."
+            raise source.refusal("ambiguous_row", detail, row=index + 2)
+        return Header(index + 1, len(cells), positions, only_scores, request.unlabelled)
     return None
 
 
@@ -98,6 +110,11 @@ def _could_be_data(cells: Sequence[str], names: Sequence[str], scores: Sequence[
         and filled > sum(map(bool, names)) / 2
         and any(_is_result(cells[position]) for position in scores)
     )
+
+
+def _is_units(rows: Rows) -> bool:
+    cells = [cell.strip() for row in rows for cell in row]
+    return any(cells) and all(map(_UNIT.fullmatch, cells))
 
 
 def _is_result(cell: str) -> bool:

@@ -20,6 +20,8 @@ from records.tally.readers.source import Source
 
 BLOCK_BYTES = 2**18
 _DEPTH = 8
+# pandas writes a list as an object with numbers for keys, but never one that leads to more lists.
+_INDEXED = re.compile(r'\{\s*"\d+"\s*:(?!\s*(\{\s*"[^"]*"\s*:\s*)?\[)')
 _BETWEEN = {"{": r"\}\s*(,)\s*\{", "[": r"\]\s*(,)\s*\[", '"': r'(,)\s*"'}
 _SPACE = re.compile(r"\s*")
 
@@ -126,7 +128,7 @@ class _Scanner:
     def walk(self, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Iterator[Batch]]]:
         opening = self.peek()
         self._fill(BLOCK_BYTES)
-        indexed = re.compile(r'\{\s*"\d+"').match(self._text, self._at)
+        indexed = _INDEXED.match(self._text, self._at)
         if opening == "[" or indexed:
             batches = self._batches("{}" if indexed else "[]")
             yield path, batches
@@ -191,6 +193,8 @@ class _Scanner:
             return None
         document = f"{brackets[0]}{self._text[self._at : comma.start(1)]}{brackets[1]}".encode()
         if not (found := _parse(document)):
+            return None
+        if indexed and len(re.findall(rb'"\d+"\s*:', document)) != len(found):
             return None
         keys, items = (list(found), list(found.values())) if indexed else ([], found)
         self._at = comma.end(1)

@@ -20,6 +20,8 @@ _DEPTH = 8
 _TABLES_LISTED = 100
 # The column's name where the whole file is one list of scores.
 _BARE_LIST = "value"
+# What `rows` calls the outermost object.
+_TOP = "."
 
 
 def tables(source: Source) -> list[Table]:
@@ -31,12 +33,12 @@ def tables(source: Source) -> list[Table]:
                 columns.append(name)
         elif (is_name(name) or not name) and len(found) < _TABLES_LISTED:
             found.append(Table(name or None, _column_names(batches)))
-    return [*found, Table(None, columns)] if columns else found
+    return [*found, Table(_TOP if found else None, columns)] if columns else found
 
 
 def read(source: Source, request: Request) -> Iterator[Block]:
     chosen: str | None = None
-    prefix = f"{request.table}." if request.table else ""
+    prefix = f"{request.table}." if request.table not in (None, _TOP) else ""
     wanted = {name: fold(prefix + name) for name in request.columns}
     columns: dict[str, tuple[pl.Series, bytes]] = {}
     for name, has_rows, batches in _lists(source):
@@ -47,8 +49,7 @@ def read(source: Source, request: Request) -> Iterator[Block]:
                 columns |= dict.fromkeys(requested, _whole_list(source, requested[0], batches))
         elif request.accepts(name) or not name:
             first = next(batches)
-            named = request.table is not None or not name
-            if named or _columns(source, first, list(request.scores or request.columns)):
+            if request.table is not None or not name or _fits(first, request):
                 if chosen is not None:
                     raise source.several_tables([chosen, name])
                 chosen = name
@@ -56,7 +57,16 @@ def read(source: Source, request: Request) -> Iterator[Block]:
     if chosen is None:
         if len(columns) < len(wanted):
             raise _not_found(source, request, absent=[n for n in wanted if n not in columns])
-        yield from _side_by_side(source, columns)
+        yield from _side_by_side(columns)
+    elif len(columns) == len(wanted):
+        raise source.several_tables([chosen, _TOP])
+
+
+def _fits(batch: Batch, request: Request) -> bool:
+    """Whether these rows have a score, or failing that several of the other columns."""
+    rows = [item for item in batch.items if type(item) is dict]
+    found = {name for name in request.columns if any(_values(rows, _spellings(rows), fold(name)))}
+    return bool(found & (request.scores or found)) or len(found) > 1
 
 
 def _lists(source: Source) -> Iterator[tuple[str, bool, Iterator[Batch]]]:
@@ -205,7 +215,7 @@ def _whole_list(source: Source, name: str, batches: Iterable[Batch]) -> tuple[pl
     return _concat(parts), keys.digest()
 
 
-def _side_by_side(source: Source, columns: dict[str, tuple[pl.Series, bytes]]) -> Iterator[Block]:
+def _side_by_side(columns: dict[str, tuple[pl.Series, bytes]]) -> Iterator[Block]:
     """One block for each set of lists that line up. Two cohorts need not be the same size."""
     aligned = defaultdict[tuple[int, bytes], dict[str, pl.Series]](dict)
     for name, (cells, keys) in columns.items():

@@ -60,6 +60,8 @@ class Request:
     table: str | None
     columns: Sequence[str]
     scores: frozenset[str] = frozenset()
+    # Whether some series takes every row, with no label that would give a stray one away.
+    unlabelled: bool = False
 
     def accepts(self, table: str) -> bool:
         return self.table is None or fold(self.table) == fold(table)

@@ -108,6 +108,9 @@ class _Sheet:
         empty = rows.filter(below & ~filled)
         if head.only_scores and len(empty) and (block.rows > empty[0]).any():
             raise header.unclear_empty_row(self.source, empty[0])
+        if len(block.rows):
+            last = block.rows[-1]
+            head.check_last_row(self.source, last, self._text[last - 1].fill_null("").row(0))
         return block
 
     def _cells(self, position: int, numbers: pl.Series) -> pl.Series:
