@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from records.domain.readers import UNDISCLOSED
-
-MARK = "[redacted]"
+from records.domain.readers import REDACTED, UNDISCLOSED
 
 # Fields that hold a choice, a date, a digest or a name that something else refers to.
 FIXED_FIELDS = frozenset(
@@ -27,7 +25,7 @@ def redact(value: Any, text: str, field: str = "") -> Any:
         return value
     redacted = _replace(value, text)
     # What is left of an address would be a link to somewhere else.
-    return MARK if field == "reported_in" and redacted != value else redacted
+    return REDACTED if field == "reported_in" and redacted != value else redacted
 
 
 def redact_export(export: dict[str, Any], text: str) -> dict[str, Any]:
@@ -61,5 +59,5 @@ def _is_free_text(value: object, field: str) -> bool:
 
 def _replace(value: str, text: str) -> str:
     # Text that is part of the mark itself, such as "acted", must not eat into earlier marks.
-    parts = value.split(MARK) if text in MARK else [value]
-    return MARK.join(part.replace(text, MARK) for part in parts)
+    parts = value.split(REDACTED) if text in REDACTED else [value]
+    return REDACTED.join(part.replace(text, REDACTED) for part in parts)

@@ -25,10 +25,10 @@ WEIGHTS = {
     "send_back": 1,
     "discard": 1,
     "note": 1,
-    "withdraw": 0.4,
+    "withdraw": 0.8,
     "redact": 2,
-    "confirm": 2,
-    "review_source": 1,
+    "confirm": 3,
+    "review_source": 2,
     "regenerate": 1,
     "report": 1,
 }
@@ -42,7 +42,7 @@ class Machine:
         self.words = (f"word{number:04}x" for number in range(10_000))
         self.public, self.destroyed = set(), set()
         self.written, self.pending, self.authors = {}, {}, {}
-        self.editions = Counter()
+        self.editions, self.client = Counter(), Client()
         self.create(None, newsroom.reporter)
 
     def word(self, evaluation):
@@ -145,10 +145,10 @@ class Machine:
         if pages:
             paths += ["/", "/corrections", "/sitemap.xml"]
             paths += [f"/records/{pk}{page}" for pk in self.written for page in ("", "/history")]
-        text = "".join(Client().get(path).getvalue().decode() for path in paths)
+        text = "".join(self.client.get(path).getvalue().decode() for path in paths)
         assert set(re.findall(r"word\d{4}x", text)) == self.public - self.destroyed
         for pk in self.written:
-            assert self.editions[pk] or Client().get(f"/api/v1/records/{pk}").status_code == 404
+            assert self.editions[pk] or self.client.get(f"/api/v1/records/{pk}").status_code == 404
 
 
 @pytest.mark.parametrize("seed", [1, 2])
