@@ -10,7 +10,7 @@ from django.utils.html import format_html
 from records.domain import diff, formatting, labels, sentences
 from records.domain.export import Json
 from records.domain.fields import Document
-from records.domain.redaction import MARK
+from records.domain.readers import REDACTED
 from records.web.public import comparison as differences
 from records.web.public import readout
 
@@ -83,7 +83,7 @@ def day(moment: str) -> str:
 def link(address: str | None, text: str | None = None) -> str:
     """A link to an outside address, or only its text where a redaction has broken the address."""
     text = text or address or ""
-    if address and address.startswith(("https://", "http://")) and MARK not in address:
+    if address and address.startswith(("https://", "http://")) and REDACTED not in address:
         return format_html('<a href="{}" rel="noreferrer"><bdi>{}</bdi></a>', address, text)
     return format_html("<bdi>{}</bdi>", text)
 
