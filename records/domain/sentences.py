@@ -18,7 +18,7 @@ _LONGEST = 120
 _TESTS = {
     "independent": "an independent test",
     "vendor": "a vendor’s own test",
-    "collaborative": "a test run with the vendor",
+    "collaborative": "a joint test with the vendor",
 }
 _DIRECTIONAL = {"R", "AL", "AN", "LRE", "LRO", "RLE", "RLO", "PDF"}
 
@@ -32,12 +32,13 @@ def scope(export: Json) -> str:
     document = export["document"]
     record = f"{standing(export)} of " if standing(export) else ""
     if document["input_basis"] == "illustrative":
-        return f"In {record}an illustrative scenario, invented and not measured, a detector"
+        return f"In {record}an illustrative scenario, invented and not measured, the test"
     tester, day = _stated(document, "tested_by"), _stated(document, "tested_on")
     test = _TESTS.get(document.get("relationship", ""), "a test")
-    test += f" by {tester}" if tester else ""
-    test += f" ({date_in_words(day)})" if day else ""
-    return f"According to {record}{test} of {_subject(document)}, {_detector(document)}"
+    run = f" by {tester}" if tester else ""
+    run += f" {'on' if day.count('-') == 2 else 'in'} {date_in_words(day)}" if day else ""
+    run = f" run{run}," if run else ""
+    return f"According to {record}{test} of {_subject(document)},{run} {_detector(document)}"
 
 
 def standing(export: Json) -> str:

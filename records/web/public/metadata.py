@@ -1,0 +1,84 @@
+"""What search engines and link previews are told about a record."""
+
+import json
+
+from django.conf import settings
+from django.urls import reverse
+from django.utils.safestring import SafeString, mark_safe
+
+from records.domain import sentences
+from records.domain.export import LIMITS, Json
+
+# Inside a script element, HTML's own escapes are not read, and "</script>" would end it.
+_INSIDE_SCRIPT = {ord(char): f"\\u{ord(char):04x}" for char in "<>&"}
+
+
+def headline(export: Json) -> str:
+    """The title, with whatever must not be lost when only the title is seen."""
+    title: str = export["document"]["title"]
+    marks = []
+    if export["status"] == "withdrawn":
+        marks.append("withdrawn")
+    if export.get("latest_edition", export["edition"]) != export["edition"]:
+        marks.append("old edition")
+    if export["superseded_by"]:
+        marks.append("superseded")
+    illustrative = export["document"]["input_basis"] == "illustrative"
+    if illustrative and not title.lower().startswith("illustrative"):
+        marks.append("illustrative")
+    return f"{', '.join(marks).capitalize()}: {title}" if marks else title
+
+
+def description(export: Json) -> str:
+    """No rate: a preview is cut short wherever the site that shows it chooses."""
+    document = export["document"]
+    standing = sentences.standing(export)
+    if document["input_basis"] == "illustrative":
+        basis = "An illustrative scenario with invented counts, which measures no watermark."
+    else:
+        basis = "A test of an AI text watermark, with counts that are reported and not verified."
+    parts = [f"This is {standing}." if standing else "", basis, document.get("summary", "")]
+    return " ".join(filter(None, parts))
+
+
+def dataset(export: Json) -> SafeString:
+    """schema.org's Dataset, as JSON that is safe inside a script element."""
+    document = export["document"]
+    publisher = {"@type": "Organization", "name": export["publisher"]["name"]}
+    download = reverse("api:edition", args=[export["id"], export["edition"]])
+    dates = [each["published_at"] for each in export["corrections"]]
+    described = {
+        "@context": "https://schema.org",
+        "@type": "Dataset",
+        "name": headline(export),
+        "description": f"{description(export)} {LIMITS[1]}",
+        "url": export["url"],
+        "identifier": export["id"],
+        "version": export["edition"],
+        "creativeWorkStatus": export["status"].capitalize(),
+        "dateCreated": export["created_at"],
+        "datePublished": export["published_at"],
+        "dateModified": max([export["export"]["generated_at"], *dates]),
+        "publisher": publisher,
+        "license": export["publisher"]["licence"],
+        "isAccessibleForFree": True,
+        "variableMeasured": ["Detection rate", "False-positive rate"]
+        if document["input_basis"] == "user_reported"
+        else None,
+        "citation": [source["url"] or source["title"] for source in export["sources"]],
+        "distribution": {
+            "@type": "DataDownload",
+            "encodingFormat": "application/json",
+            "contentUrl": settings.SITE_URL + download,
+        },
+        "correction": [
+            {
+                "@type": "CorrectionComment",
+                "text": correction["reason"],
+                "datePublished": correction["published_at"],
+            }
+            for correction in export["corrections"]
+        ],
+    }
+    stated = {name: value for name, value in described.items() if value}
+    return mark_safe(json.dumps(stated).translate(_INSIDE_SCRIPT))

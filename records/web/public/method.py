@@ -1,0 +1,27 @@
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from records.domain import metrics
+from records.domain.examples import example
+from records.domain.export import calculate
+from records.selectors import sources
+from records.web.public.access import public
+
+
+@public
+def method(request: HttpRequest) -> HttpResponse:
+    """Every figure on the page is worked from the scenario by the code that records use."""
+    export = calculate(example("illustrative"), publisher=settings.PUBLISHER)
+    [condition], [result] = export["document"]["conditions"], export["results"]
+    context = {
+        "export": export,
+        "counts": condition["counts"],
+        "result": result,
+        "paired": result["paired"],
+        "items": metrics.PROJECTED_ITEMS,
+        "none_flagged": metrics.rate(0, 100, independent=True),
+        "some_unresolved": metrics.rate(60, 100, unresolved=20),
+        "sources": sources.every(),
+    }
+    return render(request, "public/method.html", context)

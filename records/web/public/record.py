@@ -1,0 +1,95 @@
+import json
+from http import HTTPStatus
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.http import content_disposition_header
+
+from records.domain import hypothetical
+from records.domain.export import Json
+from records.domain.problems import Invalid
+from records.selectors import ledger, publication, records
+from records.web.forms import Number, PageForm
+from records.web.public import metadata
+from records.web.public.access import public
+
+# What has been said about a record applies to all its editions, though old exports lack it.
+NOTICES = ("status", "withdrawal", "superseded_by", "corrections", "notes", "redactions")
+
+
+class PrevalenceForm(PageForm):
+    prevalence = Number(
+        "Try another prevalence",
+        hint="The percentage of texts that are watermarked",
+        inputmode="decimal",
+    )
+
+
+@public
+def record(request: HttpRequest, record_id: str, number: int | None = None) -> HttpResponse:
+    index, export = _as_shown(record_id, number)
+    form = PrevalenceForm(request.GET)
+    try:
+        export["tried_prevalence"] = hypothetical.prevalence(request.GET.get("prevalence"))
+    except Invalid as invalid:
+        form.add_problems(invalid)
+    [(_, leaf)] = ledger.leaves(after=index - 1, limit=1)
+    context = {
+        "export": export,
+        "entry": json.loads(leaf),
+        "form": form,
+        "headline": metadata.headline(export),
+        "description": metadata.description(export),
+        "dataset": metadata.dataset(export),
+    }
+    status = HTTPStatus.UNPROCESSABLE_ENTITY if form.errors else HTTPStatus.OK
+    return render(request, "public/record.html", context, status=status)
+
+
+@public
+def chart(request: HttpRequest, record_id: str, number: int, name: str) -> HttpResponse:
+    from records.web import charts
+
+    _, export = _as_shown(record_id, number)
+    export["tried_prevalence"] = hypothetical.prevalence(request.GET.get("prevalence"))
+    response = HttpResponse(charts.picture(export, name), content_type="image/svg+xml")
+    filename = f"{record_id}-edition-{number}-{name}.svg"
+    response["Content-Disposition"] = content_disposition_header(False, filename) or ""
+    return response
+
+
+@public
+def history(request: HttpRequest, record_id: str) -> HttpResponse:
+    export = records.current(record_id).export
+    latest = export["edition"]
+    corrections = {correction["edition"]: correction for correction in export["corrections"]}
+    context = {
+        "export": export,
+        "headline": metadata.headline(export),
+        "editions": [
+            edition | {"correction": corrections.get(edition["number"])}
+            for edition in publication.editions(record_id)
+        ],
+    }
+    if latest > 1:
+        numbers = {str(number): number for number in range(1, latest + 1)}
+        chosen = (
+            numbers.get(request.GET.get("from", ""), latest - 1),
+            numbers.get(request.GET.get("to", ""), latest),
+        )
+        before, after = (records.edition(record_id, number).export for number in sorted(chosen))
+        context |= {"before": before, "after": after}
+    return render(request, "public/history.html", context)
+
+
+def _as_shown(record_id: str, number: int | None) -> tuple[int, Json]:
+    """An edition's ledger index, and its export with all that has been said about it since."""
+    stored = records.current(record_id)
+    current = export = stored.export
+    if number not in (None, current["edition"]):
+        stored = records.edition(record_id, number or 0)
+        export = stored.export | {name: current[name] for name in NOTICES}
+    return stored.index, export | {
+        "latest_edition": current["edition"],
+        "url": records.url(record_id),
+    }

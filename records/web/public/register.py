@@ -1,0 +1,60 @@
+from http import HTTPStatus
+
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+from django.utils.text import Truncator
+
+from records.domain.labels import CHOICES
+from records.domain.problems import Invalid
+from records.selectors import publication, records
+from records.selectors.paging import Page
+from records.web import paging
+from records.web.forms import Hidden, PageForm, Select, Text
+from records.web.public.access import public
+
+PAGE_SIZE = 20
+BASES = {"user_reported": "Reported test", "illustrative": "Illustrative"}
+
+
+class SearchForm(PageForm):
+    q = Text("Search the register", type="search", hint="By title, model, detector or edit")
+    source = Hidden()
+
+    def __init__(self, query: QueryDict) -> None:
+        super().__init__(query)
+        offered = {
+            "scheme": ("Scheme", _typed("scheme"), "Any"),
+            "kind": ("Edit", CHOICES["conditions/kind"], "Any"),
+            "language": ("Language", _typed("language"), "Any"),
+            "input_basis": ("Basis", BASES, "Any"),
+            "status": ("Status", {"withdrawn": "Withdrawn"}, "Published"),
+        }
+        for name, (label, options, blank) in offered.items():
+            # A filter that came in a link must show, or it would narrow the list unseen.
+            if (given := query.get(name)) and given not in options and given != blank.lower():
+                options = options | {given: Truncator(given).chars(60)}
+            self.fields[name] = Select(label, options, blank=blank)
+
+
+@public
+def register(request: HttpRequest) -> HttpResponse:
+    form = SearchForm(request.GET)
+    try:
+        page = records.newest_first(form.answers(), cursor=paging.cursor(request), limit=PAGE_SIZE)
+    except Invalid as invalid:
+        form.add_problems(invalid)
+        page = Page([], None)
+    exports = [stored.export for stored in page.items]
+    dates = publication.first_published([export["id"] for export in exports])
+    context = {
+        "form": form,
+        "narrowed": bool(form.answers()) or paging.cursor(request) is not None,
+        "page": page,
+        "rows": [(dates[export["id"]], export) for export in exports],
+    }
+    status = HTTPStatus.UNPROCESSABLE_ENTITY if form.errors else HTTPStatus.OK
+    return render(request, "public/register.html", context, status=status)
+
+
+def _typed(field: str) -> dict[str, str]:
+    return {value: Truncator(value).chars(60) for value in records.filter_values(field)}

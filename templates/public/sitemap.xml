@@ -1,0 +1,5 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">
+{% for path in paths %}<url><loc>{{ site_url }}{{ path }}</loc></url>
+{% endfor %}{% for url, day in records %}<url><loc>{{ url }}</loc><lastmod>{{ day }}</lastmod></url>
+{% endfor %}</urlset>
