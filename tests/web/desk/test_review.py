@@ -17,7 +17,7 @@ def press(client, url, **fields):
 def test_a_draft_is_checked_submitted_and_published_by_a_second_person(newsroom, reporter, editor):
     draft = newsroom.draft()
     page = words(reporter.get(at("check_evaluation", draft)))
-    assert "60.00%" in page
+    assert "60%" in page
     assert "96.77%" in page
     assert press(reporter, at("check_evaluation", draft)).url == at("evaluation", draft)
 
