@@ -16,7 +16,11 @@ class Page(Generic[T]):
 
 def page(rows: QuerySet[Any, T], limit: int, key: Callable[[T], object]) -> Page[T]:
     """The first rows of a query ordered by a key that never ties or changes."""
-    items = list(rows[: limit + 1])
+    return cut(list(rows[: limit + 1]), limit, key)
+
+
+def cut(items: list[T], limit: int, key: Callable[[T], object]) -> Page[T]:
+    """A page from up to `limit + 1` items: the last only shows that there are more."""
     return Page(items[:limit], key(items[limit - 1]) if len(items) > limit else None)
 
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from typing import Any
 
 from django.conf import settings
@@ -12,13 +13,16 @@ from records.domain import actions, search
 from records.domain.parsing import parse
 from records.domain.refusals import NotFound
 from records.models import Evaluation, Export, FilterValue, LedgerEntry, SearchTerm
-from records.selectors.paging import Page, page, walk
+from records.selectors.paging import Page, cut, page, walk
+from records.selectors.prepared import Argument, Prepared, prepare
 
 PUBLISHED = search.term("status", "published")
 # Counting this far is enough to tell a rare term from a common one.
 _COMMON = 500
 # How many exports a download holds in memory at once.
 BATCH = 200
+# No database holds a larger number, and SQLite cannot be asked about one.
+_LARGEST = 2**63 - 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,38 +44,30 @@ def url(record_id: str) -> str:
 
 
 def current(record_id: str) -> Stored:
-    return _one(Export.objects.filter(pk__in=_record(record_id).values("export")))
+    return _one(_current_query(), record_id)
 
 
 def edition(record_id: str, number: int) -> Stored:
     """That edition's latest export."""
-    exports = Export.objects.filter(
-        edition__evaluation__in=_record(record_id), edition__number=number
-    )
-    return _one(exports.order_by("-pk"))
+    return _one(_edition_query(), record_id, min(number, _LARGEST))
 
 
 def newest_first(
     query: Mapping[str, str], *, cursor: int | None = None, limit: int = 50
 ) -> Page[Stored]:
     """Current exports that match the filters and words in `query`. Other keys are ignored."""
-    return _page(matching(_terms(query)), cursor, limit)
+    return _page(_rarest_first(_terms(query)), cursor, limit)
 
 
 def every(query: Mapping[str, str]) -> Iterator[Stored]:
     """Every match. A bad query raises at once, before anything is streamed."""
-    matches = matching(_terms(query))
-    return walk(lambda cursor: _page(matches, cursor, BATCH))
+    terms = _rarest_first(_terms(query))
+    return walk(lambda cursor: _page(terms, cursor, BATCH))
 
 
 def matching(terms: set[str]) -> QuerySet[SearchTerm]:
-    """One row for each record that has all the terms, found by walking the rarest of them."""
-    candidates = sorted(terms - {PUBLISHED}) or [PUBLISHED]
-    rarest = candidates[0] if len(candidates) == 1 else min(candidates, key=_frequency)
-    rows = SearchTerm.objects.filter(term=rarest)
-    for term in sorted(terms - {rarest}):
-        rows = rows.filter(Exists(SearchTerm.objects.filter(term=term, record=OuterRef("record"))))
-    return rows
+    """One row for each record that has all the terms."""
+    return _having(*_rarest_first(terms))
 
 
 def filter_values(field: str) -> list[str]:
@@ -98,13 +94,28 @@ def corrections(
     return Page([(*row[:3], _stored(row[3:])) for row in found.items], found.cursor)
 
 
-def _record(record_id: str) -> QuerySet[Evaluation]:
+@cache
+def _current_query() -> Prepared:
+    record = Evaluation.objects.filter(pk=Argument(0), export__isnull=False)
+    return prepare(record.values_list(*_columns("export")))
+
+
+@cache
+def _edition_query() -> Prepared:
+    exports = Export.objects.filter(edition__evaluation=Argument(0), edition__number=Argument(1))
+    return prepare(exports.order_by("-pk").values_list("pk", "sha256", "body")[:1])
+
+
+@lru_cache
+def _page_query(terms: int, limit: int) -> Prepared:
+    matches = _having(*map(Argument, range(terms))).filter(record_id__lt=Argument(terms))
+    rows = matches.order_by("-record_id").values_list("record_id", *_columns("record__export"))
+    return prepare(rows[: limit + 1])
+
+
+def _one(query: Prepared, record_id: str, *more: int) -> Stored:
     # PostgreSQL cannot be asked about a NUL, and no id has one.
-    return Evaluation.objects.filter(pk=record_id if record_id.isalnum() else "")
-
-
-def _one(exports: QuerySet[Export]) -> Stored:
-    for row in exports.values_list("pk", "sha256", "body")[:1]:
+    for row in query(record_id, *more) if record_id.isalnum() else ():
         return _stored(row)
     raise NotFound("There is no such record.")
 
@@ -114,15 +125,27 @@ def _terms(query: Mapping[str, str]) -> set[str]:
     return search.query_terms(parse(actions.RecordQuery, given).model_dump(exclude_none=True))
 
 
+def _rarest_first(terms: set[str]) -> list[str]:
+    candidates = sorted(terms - {PUBLISHED}) or [PUBLISHED]
+    rarest = candidates[0] if len(candidates) == 1 else min(candidates, key=_frequency)
+    return [rarest, *sorted(terms - {rarest})]
+
+
 def _frequency(term: str) -> int:
     return SearchTerm.objects.filter(term=term)[:_COMMON].count()
 
 
-def _page(matches: QuerySet[SearchTerm], cursor: int | None, limit: int) -> Page[Stored]:
-    if cursor is not None:
-        matches = matches.filter(record_id__lt=cursor)
-    rows = matches.order_by("-record_id").values_list("record_id", *_columns("record__export"))
-    found = page(rows, limit, lambda row: row[0])
+def _having(walked: str | Argument, *others: str | Argument) -> QuerySet[SearchTerm]:
+    rows = SearchTerm.objects.filter(term=walked)
+    for term in others:
+        rows = rows.filter(Exists(SearchTerm.objects.filter(term=term, record=OuterRef("record"))))
+    return rows
+
+
+def _page(terms: list[str], cursor: int | None, limit: int) -> Page[Stored]:
+    before = _LARGEST if cursor is None else min(cursor, _LARGEST)
+    rows = _page_query(len(terms), limit)(*terms, before)
+    found = cut(rows, limit, lambda row: row[0])
     return Page([_stored(row[1:]) for row in found.items], found.cursor)
 
 
