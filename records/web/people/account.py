@@ -12,8 +12,7 @@ from records.models import Role, User
 from records.selectors import people as accounts
 from records.services import people
 from records.web.people import forms
-from records.web.people.pages import bound, form_page
-from records.web.staff import actor, attempt, signed_in, staff
+from records.web.staff import actor, attempt, form_page, posted, signed_in, staff
 
 
 @staff(Role.REPORTER)
@@ -32,7 +31,7 @@ def account(request: HttpRequest) -> HttpResponse:
 @reauthentication_required
 def details(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
-    form = bound(forms.DetailsForm, request, byline=user.byline, email=user.email)
+    form = forms.DetailsForm(posted(request), initial={"byline": user.byline, "email": user.email})
     if attempt(form, lambda: people.change_details(**form.typed(), actor=actor(request))):
         messages.success(request, "Your details are saved.")
         return redirect("account")
@@ -42,7 +41,7 @@ def details(request: HttpRequest) -> HttpResponse:
 @staff(Role.REPORTER)
 def password(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
-    form = bound(forms.ChangePasswordForm, request)
+    form = forms.ChangePasswordForm(posted(request))
     if not user.has_usable_password():
         del form.fields["current_password"]
 
@@ -69,7 +68,7 @@ def _confirm(user: User, current_password: str) -> None:
 @staff(Role.REPORTER)
 @reauthentication_required
 def new_token(request: HttpRequest) -> HttpResponse:
-    form = bound(forms.TokenForm, request)
+    form = forms.TokenForm(posted(request))
     user = signed_in(request)
     token = attempt(
         form, lambda: people.create_token(user=user, **form.typed(), actor=actor(request))

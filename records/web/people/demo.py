@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from records.models import Role
 from records.selectors import people
 
 
@@ -14,9 +15,9 @@ def act_as(request: HttpRequest) -> HttpResponse:
     if role == "reader":
         logout(request)
         return redirect("/")
-    user = people.find(role)
+    user = people.find(role) if role in Role.values else None
     if user is None or not user.is_active:
-        detail = "That person has been deactivated. Act as an admin to reactivate them."
+        detail = "Nobody active has that name. To reactivate someone, act as the admin."
         return render(request, "403.html", {"detail": detail}, status=403)
     login(request, user)
     return redirect("desk")

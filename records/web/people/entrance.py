@@ -17,8 +17,7 @@ from records.models import User
 from records.selectors import people as accounts
 from records.services import people
 from records.web.people import forms
-from records.web.people.pages import bound, form_page
-from records.web.staff import attempt
+from records.web.staff import attempt, form_page, posted
 
 
 @never_cache
@@ -42,10 +41,10 @@ def welcome(request: HttpRequest, secret: str) -> HttpResponse:
 
 def _welcome_form(request: HttpRequest, invited: User | None) -> forms.AccountForm:
     if invited is None:
-        return bound(forms.FirstAdminForm, request)
+        return forms.FirstAdminForm(posted(request))
     if invited.has_usable_password():
-        return bound(forms.NewPasswordForm, request)
-    return bound(forms.JoinForm, request, byline=invited.byline)
+        return forms.NewPasswordForm(posted(request))
+    return forms.JoinForm(posted(request), initial={"byline": invited.byline})
 
 
 @never_cache
@@ -53,7 +52,7 @@ def _welcome_form(request: HttpRequest, invited: User | None) -> forms.AccountFo
 def forgotten(request: HttpRequest) -> HttpResponse:
     if not settings.SENDS_EMAIL:
         return render(request, "people/ask_an_admin.html")
-    form = bound(forms.ForgottenForm, request)
+    form = forms.ForgottenForm(posted(request))
 
     def send() -> object:
         email = form.typed()["email"]
@@ -72,8 +71,5 @@ class SecondStep(AuthenticateView):  # type: ignore[misc]
     def _build_forms(self) -> Any:
         """allauth takes a POST with no code for a security key, which is not offered here."""
         self.webauthn_form = None
-        self.auth_form = forms.CodeForm(
-            user=self.stage.login.user,
-            data=self.request.POST if self.request.method == "POST" else None,
-        )
+        self.auth_form = forms.CodeForm(user=self.stage.login.user, data=posted(self.request))
         return self.auth_form

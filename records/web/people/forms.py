@@ -76,8 +76,8 @@ class ForgottenForm(AccountForm):
 
 
 class TokenForm(AccountForm):
-    name = Text("What is it for?", hint="For example, “Laptop scripts”.", width="medium")
-    days = Radios("How long should it last?", LIVES)
+    name = Text("Name", hint="What it is for, such as “Laptop scripts”.", width="medium")
+    days = Radios("Expires after", LIVES)
 
 
 class RoleForm(AccountForm):

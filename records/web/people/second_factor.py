@@ -29,7 +29,9 @@ class Logged(FormView):  # type: ignore[type-arg]
         # Under the lock from the check to the log entry, so that a double click changes it once.
         with writing() if request.method == "POST" else nullcontext():
             if accounts.has_second_factor(signed_in(request)) != self.needs_second_factor:
-                return redirect("account")
+                return redirect(
+                    "account" if self.needs_second_factor else "mfa_view_recovery_codes"
+                )
             return super().dispatch(request, *args, **kwargs)
 
     def form_valid(self, form: BaseForm) -> HttpResponse:

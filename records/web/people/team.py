@@ -11,8 +11,7 @@ from records.models import Role, User
 from records.selectors import people as accounts
 from records.services import people
 from records.web.people import forms
-from records.web.people.pages import bound, form_page
-from records.web.staff import actor, attempt, signed_in, staff
+from records.web.staff import actor, attempt, form_page, posted, signed_in, staff
 
 ACTIONS = {
     "deactivate": (people.deactivate, "{} is deactivated."),
@@ -30,7 +29,7 @@ def everyone(request: HttpRequest) -> HttpResponse:
 @staff(Role.ADMIN)
 @reauthentication_required
 def invite(request: HttpRequest) -> HttpResponse:
-    form = bound(forms.InviteForm, request)
+    form = forms.InviteForm(posted(request))
     if invited := attempt(form, lambda: people.invite(**form.typed(), actor=actor(request))):
         return _show_link(request, *invited)
     return form_page(request, "people/invite.html", form)
@@ -41,7 +40,7 @@ def invite(request: HttpRequest) -> HttpResponse:
 def person(request: HttpRequest, user_id: int) -> HttpResponse:
     """A POST changes their role."""
     user = accounts.get(user_id)
-    form = bound(forms.RoleForm, request, role=user.role)
+    form = forms.RoleForm(posted(request), initial={"role": user.role})
     if changed := attempt(
         form, lambda: people.change_role(user_id=user_id, **form.typed(), actor=actor(request))
     ):
