@@ -6,12 +6,12 @@ from typing import Any
 from kombu.transport import filesystem, virtual
 
 
-class Channel(filesystem.Channel):  # type: ignore[misc]
+class Channel(filesystem.Channel):
     # Without fan-out there are no control files, so none can be left empty.
     supports_fanout = False
-    get_table = virtual.Channel.get_table
+    get_table = virtual.Channel.get_table  # type: ignore[assignment]
 
-    def _get(self, queue: str) -> Any:
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
         try:
             return super()._get(queue)
         except (ValueError, OSError):
@@ -19,5 +19,5 @@ class Channel(filesystem.Channel):  # type: ignore[misc]
             raise Empty from None
 
 
-class Transport(filesystem.Transport):  # type: ignore[misc]
+class Transport(filesystem.Transport):
     Channel = Channel

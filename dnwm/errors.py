@@ -1,24 +1,22 @@
 """Answers for requests that no view could serve: a problem for the API, otherwise a page."""
 
-import errno
 import sys
-from http import HTTPStatus
 
 from django.conf import settings
 from django.core.exceptions import DisallowedHost
-from django.db import InterfaceError, OperationalError
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.views import defaults
+
+from dnwm.outages import is_outage
+from records.api.problems import problem
 
 API_PREFIX = "/api/v1/"
 
 
 def refusal(request: HttpRequest, status: int, detail: str) -> HttpResponse:
     if request.path_info.startswith(API_PREFIX):
-        title = HTTPStatus(status).phrase
-        problem = {"type": "about:blank", "title": title, "status": status, "detail": detail}
-        return JsonResponse(problem, status=status, content_type="application/problem+json")
+        return problem(status, detail)
     # Rendered without the request, because looking up its user needs the database.
     context = {"detail": detail, "publisher": settings.PUBLISHER}
     return HttpResponse(render_to_string([f"{status}.html", "400.html"], context), status=status)
@@ -45,14 +43,3 @@ def server_error(request: HttpRequest) -> HttpResponse:
     response = refusal(request, 503, "The site's storage is unavailable. Try again shortly.")
     response["Retry-After"] = "10"
     return response
-
-
-def is_outage(error: BaseException | None) -> bool:
-    """Whether the database, the cache or the disk is at fault, and not the code."""
-    import redis
-
-    if isinstance(error, OSError):
-        return error.errno in {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS}
-    return isinstance(
-        error, OperationalError | InterfaceError | redis.ConnectionError | redis.TimeoutError
-    )

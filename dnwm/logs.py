@@ -9,6 +9,8 @@ from django.db import OperationalError
 from django.http import HttpRequest
 from django.template import TemplateDoesNotExist, TemplateSyntaxError
 
+from dnwm.outages import is_outage
+
 # Any other exception's message may quote what it was given, as a failed constraint quotes its row.
 QUOTABLE = (
     ImportError,
@@ -22,8 +24,11 @@ QUOTABLE = (
 class DiscreetFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         heading = f"{self.formatTime(record)} {record.levelname} {record.name}: {_message(record)}"
-        error = record.exc_info[1] if record.exc_info else None
-        return f"{heading}\n{_traceback(error)}" if error else heading
+        chain = _causes(record.exc_info[1] if record.exc_info else None)
+        # An outage fails everything in the same way, and tracebacks would only fill the disk.
+        if outage := next(filter(is_outage, chain), None):
+            return f"{heading.splitlines()[0]} ({_name(outage)})"
+        return "\n".join([heading, *map(_traceback, reversed(chain))])
 
 
 def _message(record: logging.LogRecord) -> str:
@@ -37,16 +42,16 @@ def _message(record: logging.LogRecord) -> str:
     return record.getMessage()
 
 
-def _traceback(error: BaseException) -> str:
+def _causes(error: BaseException | None) -> list[BaseException]:
     chain: list[BaseException] = []
-    link: BaseException | None = error
-    while link is not None and link not in chain:
-        chain.append(link)
-        link = link.__cause__ or link.__context__
-    return "\nwhich led to\n".join(
-        "".join(["Traceback:\n", *traceback.format_tb(each.__traceback__), _name(each)])
-        for each in reversed(chain)
-    )
+    while error is not None and error not in chain:
+        chain.append(error)
+        error = error.__cause__ or error.__context__
+    return chain
+
+
+def _traceback(error: BaseException) -> str:
+    return "".join(["Traceback:\n", *traceback.format_tb(error.__traceback__), _name(error)])
 
 
 def _name(error: BaseException) -> str:

@@ -6,6 +6,7 @@ import sys
 import threading
 import warnings
 from collections.abc import Callable
+from importlib import import_module
 from multiprocessing.connection import wait
 from typing import Any
 
@@ -38,19 +39,23 @@ def web(ip: str, port: int) -> None:
 
 
 def worker() -> None:
+    _celery("worker", "--without-gossip", "--without-mingle", "--without-heartbeat")
+
+
+def scheduler() -> None:
+    _celery("beat")
+
+
+def _celery(*arguments: str) -> None:
     from celery.exceptions import SecurityWarning
 
     from dnwm.celery import app
 
+    # The command that started us has run Django's checks, which load every page's code.
+    os.environ["CELERY_SKIP_CHECKS"] = "1"
     # Celery's warning about root is about unpickling messages, and ours are JSON.
     warnings.simplefilter("ignore", SecurityWarning)
-    app.start(["--quiet", "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"])
-
-
-def scheduler() -> None:
-    from dnwm.celery import app
-
-    app.start(["--quiet", "beat"])
+    app.start(["--quiet", *arguments])
 
 
 def _load_application() -> Callable[..., Any]:
@@ -58,6 +63,8 @@ def _load_application() -> Callable[..., Any]:
         _exit_when_closed(parent.sentinel)
     from dnwm.wsgi import application
 
+    # Now, so that the first reader does not wait for it.
+    import_module(settings.ROOT_URLCONF)
     return application
 
 

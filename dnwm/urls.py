@@ -1,9 +1,11 @@
 from django.urls import include, path
 
 from dnwm import errors, health
+from records.api.reference import reference
 
 urlpatterns = [
     path("api/v1/", include("records.api.urls")),
+    path("api", reference, name="api_reference"),
     path("healthz", health.healthz, name="healthz"),
     path("", include("records.web.urls")),
 ]

@@ -1,0 +1,86 @@
+import json
+import re
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from tests.newsroom import document
+from tests.servers import Installation, free_port
+
+MANAGE = [sys.executable, Path(__file__).parents[2] / "manage.py"]
+
+
+@pytest.fixture
+def site(tmp_path):
+    with Installation(tmp_path) as site:
+        yield site
+
+
+def test_calculating_and_asking_for_help_create_no_file(site):
+    export = site.run("calculate", "-", input=json.dumps(document())).stdout
+    assert json.loads(export)["status"] == "unsaved"
+    assert "serve" in site.run("help").stdout
+    assert "--demo" in site.run("serve", "--help").stdout
+    assert list(site.folder.iterdir()) == []
+
+
+def test_manage_py_is_the_same_command(site, tmp_path):
+    with Installation(tmp_path, program=MANAGE) as checkout:
+        assert checkout.run("tally", "--help").stdout == site.run("tally", "--help").stdout
+
+
+def test_commands_that_start_together_agree_on_one_key(site):
+    show = "from django.conf import settings; print(settings.SIGNING_KEY)"
+    with ThreadPoolExecutor(3) as pool:
+        runs = pool.map(lambda _: site.run("shell", "--no-imports", "-c", show), range(3))
+    assert {run.stdout for run in runs} == {(site.data / "signing.key").read_text()}
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("DNWM_SITE_URL", "tests.example.org"),
+        ("DNWM_SITE_URL", "https://example.org/tests"),
+        ("DNWM_SIGNING_KEY", "too-short"),
+        ("DNWM_SOURCE_REVIEW_DAYS", "soon"),
+        ("DNWM_TIME_ZONE", "Europe"),
+        ("DNWM_DATA_DIR", "/dev/null/data"),
+        ("DNWM_CACHE_URL", "memory"),
+        ("DATABASE_URL", "mysql://user:hunter2@localhost/dnwm"),
+        ("CELERY_BROKER_URL", "localhost"),
+    ],
+)
+def test_a_bad_setting_is_named_in_one_line(site, name, value):
+    refused = site.run("migrate", check=False, **{name: value})
+    [line] = refused.stderr.splitlines()
+    assert (refused.returncode, name in line, "hunter2" in line) == (1, True, False)
+
+
+def test_an_absent_database_is_named_without_a_traceback(site):
+    url = f"postgresql://user:hunter2@127.0.0.1:{free_port()}/dnwm"
+    refused = site.run("serve", "--port", site.port, check=False, DATABASE_URL=url)
+    assert refused.returncode == 1
+    assert refused.stderr.startswith("The database cannot be used")
+    assert "hunter2" not in refused.stderr
+
+
+def test_the_web_server_alone_asks_for_a_migration_first(site):
+    refused = site.run("web", "--port", site.port, check=False)
+    assert refused.returncode == 1
+    assert "dnwm migrate" in refused.stderr
+
+
+def test_sqlite_runs_with_the_pragmas_that_history_depends_on(site):
+    names = ["journal_mode", "synchronous", "secure_delete", "recursive_triggers"]
+    show = "from django.db import connection\n"
+    show += f"for name in {names}: print(*connection.cursor().execute('PRAGMA ' + name).fetchone())"
+    assert site.run("shell", "--no-imports", "-c", show).stdout.split() == ["wal", "2", "1", "1"]
+
+
+def test_the_manual_lists_every_setting():
+    root = MANAGE[1].parent
+    source = "".join(path.read_text() for path in root.glob("dnwm/**/*.py"))
+    table = re.findall(r"^\| `(DNWM_\w+)` \|", (root / "docs/operations.md").read_text(), re.M)
+    assert set(table) == set(re.findall(r'"(DNWM_\w+)"', source))
