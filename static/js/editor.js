@@ -74,18 +74,25 @@
       results.removeAttribute("aria-busy");
       document.getElementById("announcer").textContent = results.firstElementChild.dataset.announce;
     };
+    const fail = () => {
+      results.replaceChildren(document.getElementById("unreachable").content.cloneNode(true));
+      announce();
+    };
+    // Requests go one at a time, and a reply is shown only if nothing was typed since it was sent.
+    let typedSince = false;
     form.addEventListener("input", () => {
-      // A reply that is on its way describes what the form held before this key.
-      htmx.trigger(form, "htmx:abort");
+      typedSince = true;
       results.setAttribute("aria-busy", "true");
     });
+    form.addEventListener("htmx:beforeSend", () => (typedSince = false));
+    results.addEventListener("htmx:beforeSwap", ({ detail }) => {
+      if (detail.isError) fail();
+      detail.shouldSwap &&= !typedSince;
+      detail.isError = false;
+    });
     results.addEventListener("htmx:afterSwap", announce);
-    for (const failure of ["htmx:sendError", "htmx:responseError"]) {
-      form.addEventListener(failure, () => {
-        results.replaceChildren(document.getElementById("unreachable").content.cloneNode(true));
-        announce();
-      });
-    }
+    form.addEventListener("htmx:sendError", fail);
+    form.addEventListener("htmx:timeout", fail);
     // Going back restores what was typed, but not the results that it had.
     addEventListener("pageshow", () => {
       const [navigation] = performance.getEntriesByType("navigation");

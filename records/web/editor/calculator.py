@@ -4,7 +4,7 @@ import json
 from http import HTTPStatus
 
 from django.conf import settings
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.http import content_disposition_header
 from django.views.decorators.csrf import csrf_exempt
@@ -33,8 +33,8 @@ def calculator(request: HttpRequest) -> HttpResponse:
     if export and verb == "json":
         content = json.dumps(export, indent=2, ensure_ascii=False).encode()
         return _download(content, "watermark-test.json", "application/json")
-    if export and verb == "svg":
-        return _download(_picture(export, chart), f"watermark-test-{chart}.svg", "image/svg+xml")
+    if export and verb == "svg" and (picture := _picture(export, chart)):
+        return _download(picture, f"watermark-test-{chart}.svg", "image/svg+xml")
 
     # Blanks are errors only once someone has asked for the results.
     is_refused = bool(problems) and wants_results and not is_live
@@ -66,13 +66,14 @@ def _calculate(answers: Answers) -> tuple[Json | None, list[Problem]]:
         return None, invalid.problems
 
 
-def _picture(export: Json, name: str) -> bytes:
+def _picture(export: Json, name: str) -> bytes | None:
     from records.web import charts
 
     try:
         return charts.picture(export, name)
     except NotFound:
-        raise Http404 from None
+        # Its data was cleared after its button was drawn.
+        return None
 
 
 def _download(content: bytes, name: str, content_type: str) -> HttpResponse:

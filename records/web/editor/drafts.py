@@ -121,17 +121,17 @@ def _overtaken(
     request: HttpRequest, evaluation: Evaluation, opening: Opening, answers: Answers
 ) -> HttpResponse:
     """Someone else acted first. Nothing is saved until this person has seen what they did."""
-    if evaluation.state not in _FINAL and examine(answers, need=Need.DRAFT) == (
-        evaluation.head.document,
-        [],
-    ):
+    is_saved_already = examine(answers, need=Need.DRAFT) == (evaluation.head.document, [])
+    if is_saved_already and evaluation.state not in _FINAL:
         return _move_on(request, evaluation, opening, answers)
     now = Opening.of(evaluation)
     merged, clashes = merge(opened=opening.answers, mine=answers, theirs=now.answers)
     since = evaluation.revisions.filter(number__gt=opening.revision).order_by("number")
+    before = evaluations.revision(evaluation.pk, opening.revision)
     overtaken = {
         "authors": list(dict.fromkeys(since.values_list("author__byline", flat=True))),
-        "before": evaluations.revision(evaluation.pk, opening.revision).document,
+        "before": before.document,
+        "redacted": before.last_redaction_id != opening.redaction,
         "after": evaluation.head.document,
     }
     form = DocumentForm(merged, clashes=clashes, opened=now.answers)

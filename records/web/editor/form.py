@@ -237,6 +237,11 @@ class Condition(Part):
         return self.heading[:80] + (f" ({detected[:13]} detected)" if detected else "")
 
     @property
+    def anchor(self) -> str:
+        """For its summary. A fold that took `target` would have its inputs skipped by Tab."""
+        return self._attributes({})
+
+    @property
     def has_errors(self) -> bool:
         return any(self.pointer in _lineage(pointer) for pointer in self.form.errors)
 

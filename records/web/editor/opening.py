@@ -22,13 +22,16 @@ class Opening:
     answers: Answers = field(default_factory=dict)
     revision: int = 0
     version: int = 0
+    redaction: int | None = None
     # So that sending a new draft twice makes one evaluation.
     nonce: str = field(default_factory=secrets.token_hex)
 
     @classmethod
     def of(cls, evaluation: Evaluation) -> Self:
         answers = with_keys(answers_of(evaluation.head.document), *documents_of(evaluation))
-        return cls(answers, evaluation.head.number, evaluation.version)
+        return cls(
+            answers, evaluation.head.number, evaluation.version, evaluation.head.last_redaction_id
+        )
 
     @classmethod
     def unseal(cls, sealed: str) -> Self:

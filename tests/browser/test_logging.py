@@ -1,0 +1,321 @@
+"""The main job in a real browser: log an evaluation, have it approved, read it from the API."""
+
+import json
+import re
+
+import httpx
+import pytest
+from playwright.sync_api import expect
+
+from records.models import Evaluation, User
+from tests.browser.checks import assert_no_sideways_scroll, assert_sound
+from tests.newsroom import Newsroom, document
+from tests.web.editor.documents import FN, TP, saved, typed, with_conditions
+
+AWKWARD = "<script>alert(1)</script> \u202bשלום " + "W" * 160
+
+
+@pytest.fixture
+def newsroom(live_server):
+    return Newsroom()
+
+
+@pytest.fixture
+def visit(new_page, sign_in, live_server):
+    def visit(path, actor=None, **options):
+        page = new_page(**options)
+        if actor:
+            sign_in(page, actor.user)
+        page.goto(live_server.url + path)
+        return page
+
+    return visit
+
+
+@pytest.fixture
+def read_record(live_server):
+    return lambda pk: httpx.get(f"{live_server.url}/api/v1/records/{pk}", trust_env=False).json()
+
+
+def field(page, pointer):
+    return page.locator(f'[name="{pointer}"]')
+
+
+def press(page, name):
+    with page.expect_navigation():
+        page.get_by_role("button", name=name).click()
+
+
+def enter(page, answers):
+    """Answer each question as a person would, opening the folds that hide it."""
+    for pointer, value in answers.items():
+        inputs = field(page, pointer)
+        kind, folded = inputs.first.evaluate("e => [e.type, !e.checkVisibility()]")
+        while folded:
+            inputs.first.locator("xpath=ancestor::details[not(@open)]/summary").first.click()
+            folded = not inputs.first.is_visible()
+        if kind == "radio":
+            page.locator(f'[name="{pointer}"][value="{value}"]').check()
+        elif kind == "checkbox":
+            inputs.set_checked(bool(value))
+        elif kind == "select-one":
+            inputs.select_option(value)
+        else:
+            inputs.fill(value)
+
+
+def test_the_kgw_test_is_logged_approved_by_another_and_read_from_the_api(
+    newsroom, visit, read_record
+):
+    data = document("kgw")
+    page = visit("/desk/evaluations/new", newsroom.reporter)
+    for _ in data["limits"][1:]:
+        press(page, "Add a limit")
+    enter(page, typed("", {name: data[name] for name in data if name != "conditions"}))
+    for index, condition in enumerate(data["conditions"]):
+        if index:
+            press(page, "Add a condition")
+        del condition["key"]
+        if "paired" in condition:
+            condition["paired"]["baseline"] = "c1"
+        if "unresolved" in condition:
+            page.get_by_text("Examples that got no yes or no", exact=True).nth(index).click()
+            press(page, "Add a row to examples that got no yes or no")
+        enter(page, typed(f"/conditions/{index}", condition))
+        condition["key"] = f"c{index + 1}"
+    press(page, "Save and check")
+    press(page, "Submit for review")
+
+    pk = Evaluation.objects.get().pk
+    press(visit(f"/desk/evaluations/{pk}/review", newsroom.editor), "Approve and publish")
+
+    record = read_record(pk)
+    assert record["document"] == data
+    rates = [result["detection_rate"] for result in record["results"]]
+    assert [(rate["numerator"], rate["denominator"]) for rate in rates] == [
+        *((104, 120), (90, 120), (62, 117), (97, 120), (1, 120), (31, 60), (0, 60))
+    ]
+    assert record["results"][2]["paired"]["retention"]["value"] == 61 / 101
+    assert record["review"] == {
+        "logged_by": ["The reporter"],
+        "approved_by": "The editor",
+        "second_editor": True,
+    }
+
+
+def test_someone_alone_logs_a_vendors_claim_without_scripts_or_invention(
+    newsroom, visit, read_record
+):
+    User.objects.exclude(pk=newsroom.admin.user.pk).update(is_active=False)
+    page = visit("/desk/evaluations/new", newsroom.admin, java_script_enabled=False)
+    page.get_by_label("Title").fill("A vendor says its watermark survives paraphrase")
+    page.get_by_label("A reported test").check()
+    page.get_by_label("Date of the test").fill("2025-08")
+    page.get_by_label("The vendor itself").check()
+    page.get_by_label("Name", exact=True).fill("Paraphrased")
+    page.get_by_label("Watermarked, and detected").first.fill("940")
+    page.get_by_label("Watermarked, but missed").first.fill("60")
+    page.get_by_label("Not watermarked, but flagged").first.fill("1")
+    page.get_by_label("Not watermarked, and not flagged").first.fill("9,999")
+    press(page, "Copy, without the counts")
+    press(page, "Remove condition 2")
+    sections = "about the test, generator, detector, threshold, texts, ground truth, this condition"
+    for section in sections.split(", "):
+        press(page, f"Mark the blanks as undisclosed in {section}")
+    press(page, "Save and check")
+    press(page, "Submit for review")
+    pk = Evaluation.objects.get().pk
+    page.goto(page.url.split("/desk")[0] + f"/desk/evaluations/{pk}/review")
+    press(page, "Publish without a second editor")
+
+    record = read_record(pk)
+    stated = {
+        k: v for k, v in typed("", record["document"]).items() if v not in ("undisclosed", "")
+    }
+    assert set(stated) == {
+        *("/title", "/input_basis", "/tested_on", "/relationship"),
+        *(f"/conditions/0/{name}" for name in ("key", "name")),
+        *(f"/conditions/0/counts/{name}" for name in ("tp", "fn", "fp", "tn")),
+    }
+    assert record["results"][0]["false_positive_rate"]["value"] == 0.0001
+    assert "context_undisclosed" in [caution["code"] for caution in record["cautions"]]
+    assert record["review"]["second_editor"] is False
+
+
+def tab_to(page, selector):
+    for _ in range(150):
+        if page.evaluate("selector => document.activeElement.matches(selector)", selector):
+            return
+        page.keyboard.press("Tab")
+    pytest.fail(f"The Tab key does not reach {selector}")
+
+
+def enter_key(page):
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+
+
+def test_the_main_job_can_be_done_by_keyboard_alone(newsroom, visit, read_record):
+    page = visit("/desk/evaluations/new", newsroom.reporter)
+    for pointer, keys in [("/title", "By keyboard"), ("/input_basis", " ")]:
+        tab_to(page, f'[name="{pointer}"]')
+        page.keyboard.type(keys)
+    for group in ("", "/generator", "/detector", "/threshold", "/population", "/ground_truth"):
+        tab_to(page, f'[value="undisclosed:{group}"]')
+        enter_key(page)
+        expect(page.locator("[autofocus]")).to_be_focused()
+    tab_to(page, '[name="/conditions/0/name"]')
+    page.keyboard.type("Unedited")
+    tab_to(page, '[value="undisclosed:/conditions/0"]')
+    enter_key(page)
+    tab_to(page, f'[name="{TP}"]')
+    for count in ("60", "40", "2", "98"):
+        page.keyboard.type(count)
+        page.keyboard.press("Tab")
+    page.keyboard.press("Shift+Tab")
+    enter_key(page)
+    expect(page.get_by_text("Draft saved.", exact=True)).to_be_attached()
+    expect(field(page, "/conditions/0/counts/tn")).to_be_focused()
+    tab_to(page, '[value="check"]')
+    enter_key(page)
+    tab_to(page, "#submit button")
+    enter_key(page)
+
+    pk = Evaluation.objects.get().pk
+    page = visit(f"/desk/evaluations/{pk}/review", newsroom.editor)
+    tab_to(page, '[value="approve"]')
+    enter_key(page)
+    assert read_record(pk)["results"][0]["detection_rate"]["value"] == 0.6
+
+
+def test_pairing_follows_the_baseline_until_it_is_answered_by_hand(newsroom, visit):
+    draft = newsroom.draft(document("kgw", {"/conditions/1/paired": None}))
+    page, at = visit(f"/desk/evaluations/{draft.pk}/edit", newsroom.reporter), "/conditions/1"
+    before, lost = (field(page, f"{at}/paired/{n}") for n in ("detected_before", "now_unresolved"))
+    enter(page, {f"{at}/paired/baseline": "baseline"})
+    expect(before).to_have_value("104")
+    expect(lost).to_have_value("0")
+
+    enter(page, {f"{at}/unresolved/0/cohort": "positive"})
+    expect(lost).to_have_value("")
+    expect(before).to_have_value("")
+    lost.fill("9")
+    lost.blur()
+    expect(before).to_have_value("95")
+
+    before.fill("90")
+    with page.expect_response(lambda response: response.request.method == "POST"):
+        enter(page, {f"{at}/paired/baseline": "copy_edit"})
+    expect(before).to_have_value("90")
+
+
+def test_leaving_unsaved_work_asks_first_and_saving_does_not(newsroom, visit):
+    page, asked = visit(f"/desk/evaluations/{newsroom.draft().pk}/edit", newsroom.reporter), []
+    page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
+    page.get_by_label("Title").click()
+    page.keyboard.type("Changed")
+    press(page, "Add a condition")
+    page.get_by_role("link", name="Its state and history").click(no_wait_after=True)
+    expect(page.get_by_text("Not saved yet")).to_be_visible()
+    press(page, "Save draft")
+    page.get_by_role("link", name="Its state and history").click()
+    expect(page).not_to_have_url(re.compile("/edit"))
+    assert asked == ["beforeunload"]
+
+
+def test_a_long_draft_is_sound_and_its_links_lead_into_closed_conditions(newsroom, visit):
+    data = with_conditions(14, name=AWKWARD, software=None) | {"title": AWKWARD}
+    draft = newsroom.draft(data)
+    page = visit(f"/desk/evaluations/{draft.pk}/edit", newsroom.reporter)
+    page.locator("#needed a").last.click()
+    expect(field(page, "/conditions/13/software")).to_be_focused()
+    page.get_by_role("navigation", name="On this page").get_by_text("Summarised").click()
+    expect(field(page, "/conditions/5/name")).to_be_in_viewport()
+    assert_no_sideways_scroll(page)
+    press(page, "Save draft")
+    assert saved(draft)["title"] == AWKWARD
+    expect(page.get_by_text("Nothing had changed")).to_be_attached()
+
+
+def test_the_form_is_sound_when_blank_in_error_and_in_conflict(newsroom, visit):
+    page = visit("/desk/evaluations/new", newsroom.reporter)
+    page.get_by_text("Start from result files").click()
+    assert_sound(page)
+    press(page, "Start from the illustrative scenario")
+    wrong = {"/tested_on": "2025", TP: "60%", "/conditions/0/length_bands/0/min": "x"}
+    enter(page, wrong | {"/title": "Mine"})
+    press(page, "Save draft")
+    expect(page.locator(".error-summary")).to_be_focused()
+    assert_sound(page)
+    page.locator(".error-summary a").last.click()
+    expect(field(page, "/conditions/0/length_bands/0/min")).to_be_focused()
+
+    draft = Evaluation.objects.get()
+    newsroom.save(draft, document(title=AWKWARD), by=newsroom.editor)
+    press(page, "Save draft")
+    expect(page.get_by_text("Where you both made a change")).to_be_in_viewport()
+    assert_sound(page)
+
+    page = visit(f"/desk/evaluations/{draft.pk}/copy", newsroom.reporter)
+    assert_sound(page)
+    page = visit("/desk/evaluations/import", newsroom.reporter)
+    page.get_by_label("Or paste the JSON").fill('{"title": 5}')
+    press(page, "Start the draft")
+    assert_sound(page)
+
+
+def test_the_calculator_keeps_up_with_typing_and_shows_nothing_stale(visit):
+    page = visit("/calculator")
+    results = page.get_by_role("region", name="Results", exact=True)
+    assert_sound(page)
+    press(page, "Load the illustrative scenario")
+    expect(results).to_contain_text("96.77%")
+    assert_sound(page)
+
+    enter(page, {TP: "sixty"})
+    expect(results).to_contain_text("These need fixing")
+    expect(results).not_to_contain_text("96.77%")
+    enter(page, {TP: "62", FN: "38"})
+    expect(results).to_contain_text("96.88%")
+    expect(field(page, FN)).to_be_focused()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download as JSON").click()
+    export = json.loads(download.value.path().read_bytes())
+    assert export["results"][0]["detection_rate"]["value"] == 0.62
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download as SVG").first.click()
+    assert download.value.suggested_filename == "watermark-test-rates.svg"
+
+    enter(page, {TP: ""})
+    expect(results).to_contain_text("Still needed")
+    press(page, "Calculate")
+    assert_sound(page)
+    assert page.context.cookies() == []
+
+
+def test_a_slow_reply_to_earlier_input_is_never_shown(visit):
+    page, held = visit("/calculator?scenario"), []
+    results = page.get_by_role("region", name="Results", exact=True)
+    page.route("**/calculator", lambda route: held.append(route), times=2)
+    with page.expect_request("**/calculator"):
+        enter(page, {TP: "61"})
+    enter(page, {TP: "62"})
+    with page.expect_request("**/calculator"):
+        held[0].continue_()
+    expect(results).to_have_attribute("aria-busy", "true")
+    expect(results).not_to_contain_text("61 of 101")
+    held[1].continue_()
+    expect(results).to_contain_text("62 of 102")
+
+    page.route("**/calculator", lambda route: route.fulfill(status=413))
+    enter(page, {TP: "63"})
+    expect(results).to_contain_text("The site did not answer")
+
+
+def test_the_calculator_works_without_scripts(visit):
+    page = visit("/calculator", java_script_enabled=False)
+    page.get_by_label("A reported test").check()
+    for name, count in {"tp": "60", "fn": "40", "fp": "2", "tn": "98"}.items():
+        field(page, f"/conditions/0/counts/{name}").fill(count)
+    enter_key(page)
+    expect(page.get_by_role("region", name="Results", exact=True)).to_contain_text("96.77%")
