@@ -3,11 +3,12 @@
 from celery import shared_task
 
 from records.models import Job
-from records.services import jobs, people, regeneration, reports, scrubbing
+from records.services import jobs, people, regeneration, reports, scrubbing, tallies
 
 RUNNERS = {
     Job.Kind.REGENERATE.value: regeneration.run,
     Job.Kind.SCRUB.value: scrubbing.run,
+    Job.Kind.TALLY.value: tallies.run,
 }
 
 
@@ -18,6 +19,7 @@ def run_job(job_id: int) -> None:
 
 @shared_task(name="records.sweep")
 def sweep() -> None:
+    tallies.forget_expired()
     jobs.sweep()
     reports.forget_senders()
     people.forget_expired()

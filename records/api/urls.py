@@ -13,6 +13,7 @@ from records.api.views import (
     reports,
     schemas,
     sources,
+    tallies,
 )
 
 
@@ -71,6 +72,8 @@ urlpatterns = [
     path("reports/<str:reference>", reports.Report.as_view(), name="report"),
     path("reports/<str:reference>/close", reports.Close.as_view(), name="close_report"),
     path("reports/<str:reference>/contact", reports.Contact.as_view(), name="report_contact"),
+    path("tallies", tallies.Tallies.as_view(), name="tallies"),
+    path("tallies/<str:id>", tallies.OneTally.as_view(), name="tally"),
     path("jobs", jobs.Jobs.as_view(), name="jobs"),
     path("jobs/<number:job>", jobs.Job.as_view(), name="job"),
     path("jobs/<number:job>/retry", jobs.Retry.as_view(), name="retry_job"),

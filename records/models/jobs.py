@@ -1,8 +1,8 @@
 from django.db import models
 from django.utils import timezone
 
-from records.models.evaluations import new_id
-from records.models.fields import JSONText
+from records.models.changelog import Interface
+from records.models.evaluations import Evaluation, new_id
 from records.models.people import User
 from records.models.sources import SourceReview
 
@@ -33,13 +33,13 @@ class Job(models.Model):
 
 
 class Tally(models.Model):
-    """Uploaded result files on their way to becoming counts. Short-lived and private."""
+    """Who uploaded some result files, and when. What the files hold stays out of the database."""
 
     id = models.CharField(primary_key=True, max_length=20, default=new_id)
     owner = models.ForeignKey(User, models.PROTECT, related_name="+")
+    interface = models.CharField(max_length=16, choices=Interface)
     created_at = models.DateTimeField(default=timezone.now)
-    job = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="tally")
-    files = JSONText()
-    mapping = JSONText(null=True)
-    result = JSONText(null=True)
-    errors = JSONText(null=True)
+    # The latest. An earlier one that is still running stops when it sees that it was replaced.
+    job = models.OneToOneField(Job, models.PROTECT, related_name="tally")
+    # Set once the counts are accepted, so that a second click leads to the same draft.
+    draft = models.ForeignKey(Evaluation, models.PROTECT, null=True, related_name="+")

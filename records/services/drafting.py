@@ -44,7 +44,12 @@ def create(
 
 @writing()
 def save(
-    *, evaluation_id: str, data: object, versions: Collection[int], actor: Actor
+    *,
+    evaluation_id: str,
+    data: object,
+    versions: Collection[int],
+    actor: Actor,
+    is_tallied: bool = False,
 ) -> Evaluation:
     """Save a new revision, provided that the evaluation is still at one of `versions`."""
     user = actor.require(Role.REPORTER)
@@ -56,7 +61,8 @@ def save(
             f"This evaluation was {evaluation.state}, which is final. Copy it into a new draft."
         )
     document = documents.accept(data, need=Need.DRAFT, evaluation=evaluation)
-    document = without_stale_evidence(evaluation.head.document, document)
+    if not is_tallied:
+        document = without_stale_evidence(evaluation.head.document, document)
     if not _same(document, evaluation.head.document):
         _add_revision(evaluation, document, user)
         states.move(evaluation, State.DRAFT)

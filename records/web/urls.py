@@ -6,4 +6,5 @@ urlpatterns = [
     path("", include("records.web.public.urls")),
     path("", include("records.web.desk.urls")),
     path("", include("records.web.people.urls")),
+    path("", include("records.web.tallies.urls")),
 ]

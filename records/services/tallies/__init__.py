@@ -1,0 +1,17 @@
+"""From uploaded result files to the conditions of a draft."""
+
+from records.services.tallies.accepting import accept
+from records.services.tallies.reading import run
+from records.services.tallies.steps import abandon, choose_columns, choose_series, count, start
+from records.services.tallies.storage import forget_expired
+
+__all__ = [
+    "abandon",
+    "accept",
+    "choose_columns",
+    "choose_series",
+    "count",
+    "forget_expired",
+    "run",
+    "start",
+]

@@ -1,0 +1,137 @@
+"""The worker's part: everything that opens a file.
+
+The engine is imported where it is used, to keep polars out of the web process.
+"""
+
+import logging
+import time
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+
+from django.db import DatabaseError
+from django.db.models import QuerySet
+
+from records.domain.problems import Invalid
+from records.domain.refusals import NotFound
+from records.models import Interface, Job, Tally
+from records.selectors import tallies
+from records.selectors.tallies import STOPPED, Table, Task, Upload
+from records.services import jobs
+from records.services.tallies import storage
+from records.tally.mapping import parse_mapping
+
+SECONDS_BETWEEN_REPORTS = 0.5
+
+Report = Callable[[float], None]
+
+logger = logging.getLogger(__name__)
+
+
+def run(job: Job) -> None:
+    """Do the task that a tally waits for, unless the tally has gone or moved on."""
+    upload = tallies.first(_waiting_for(job))
+    if upload is None:
+        logger.info("Job %s has no tally, or cannot see its folder in DNWM_UPLOAD_DIR", job.pk)
+        return
+    try:
+        if task := upload.work.task:
+            # Counted beforehand, because a task that kills its worker cannot say that it failed.
+            upload.work.attempts += 1
+            _save(upload, job)
+            _attempt(task, upload, job)
+            _save(upload, job)
+    except NotFound:
+        return
+    except OSError as error:
+        logger.error("Job %s could not save its work: %s", job.pk, error.strerror)
+    if upload.tally.interface == Interface.API or not upload.work.tables:
+        storage.delete_files(upload)
+
+
+def _waiting_for(job: Job) -> QuerySet[Tally]:
+    return tallies.current().filter(job=job)
+
+
+def _save(upload: Upload, job: Job) -> None:
+    with storage.locked(_waiting_for(job)) as latest:
+        # After a missed lease, another worker may have finished first.
+        if latest.work.task:
+            storage.save(upload.id, upload.work)
+
+
+def _attempt(task: Task, upload: Upload, job: Job) -> None:
+    work = upload.work
+    work.task = None
+    if work.attempts > jobs.MOST_FAILURES:
+        work.errors = [STOPPED]
+        return
+    try:
+        _TASKS[task](upload, _reporter(job))
+    except Invalid as error:
+        work.errors = error.problems
+    except NotFound:
+        raise
+    except Exception as error:
+        # Never the message, which may quote a cell.
+        frames = "".join(traceback.format_tb(error.__traceback__))
+        logger.error("Job %s failed: %s\n%s", job.pk, type(error).__name__, frames)
+        work.errors = [STOPPED]
+
+
+def _reporter(job: Job) -> Report:
+    due = time.monotonic()
+
+    def report(share: float) -> None:
+        nonlocal due
+        if time.monotonic() < due:
+            return
+        with suppress(DatabaseError):
+            if not _waiting_for(job).exists():
+                raise NotFound
+            Job.objects.filter(pk=job.pk).update(done=int(100 * share), total=100)
+        due = time.monotonic() + SECONDS_BETWEEN_REPORTS
+
+    return report
+
+
+def _find_tables(upload: Upload, report: Report) -> None:
+    from records.tally import survey
+
+    found = []
+    for done, (name, path) in enumerate(storage.paths(upload).items()):
+        report(done / len(upload.work.names))
+        for table in survey.tables(name, path):
+            found.append(Table(file=name, rows=table.name, columns=table.columns))
+    upload.work.tables = found
+    if upload.work.mapping:
+        _count(upload, report)
+
+
+def _find_values(upload: Upload, report: Report) -> None:
+    from records.tally import survey
+
+    work, paths = upload.work, storage.paths(upload)
+    values: dict[int, dict[str, dict[str, int]]] = {
+        number: {column: {} for column in layout.label_columns}
+        for layout in work.layouts
+        for number in layout.tables
+    }
+    wanted = [(number, column) for number, columns in values.items() for column in columns]
+    for done, (number, column) in enumerate(wanted):
+        report(done / len(wanted))
+        table = work.tables[number]
+        found = survey.values(table.file, paths[table.file], rows=table.rows, column=column)
+        values[number][column] = {value.text: value.rows for value in found}
+    work.values = values
+
+
+def _count(upload: Upload, report: Report) -> None:
+    from records.tally import engine
+
+    work = upload.work
+    work.result = engine.tally(storage.paths(upload), parse_mapping(work.mapping), report)
+    work.conditions = [condition["name"] for condition in work.result["conditions"]]
+
+
+_TASKS = {Task.FIND_TABLES: _find_tables, Task.FIND_VALUES: _find_values, Task.COUNT: _count}

@@ -1,0 +1,1 @@
+"""The pages that take someone from result files to a draft, writing the mapping for them."""

@@ -1,0 +1,36 @@
+"""A tally's result, arranged for the preview."""
+
+from typing import Any
+
+from records.domain.document import COHORT_COUNTS
+from records.domain.metrics import rate, unresolved_total
+
+
+def of(result: dict[str, Any]) -> dict[str, Any]:
+    conditions = result["conditions"]
+    names = {each["key"]: each["name"] for each in conditions}
+    files = {file["name"]: file for each in conditions for file in each["evidence"]}
+    return {
+        "conditions": [each | {"cohorts": _cohorts(each)} for each in conditions],
+        "notes": [(names[note["condition"]], note["message"]) for note in result["notes"]],
+        "baseline": next(
+            (names[c["paired"]["baseline"]] for c in conditions if "paired" in c), None
+        ),
+        "kinds": dict.fromkeys(
+            kind["name"] for c in conditions for kind in c.get("control_kinds", ())
+        ),
+        "files": files.values(),
+    }
+
+
+def _cohorts(condition: dict[str, Any]) -> list[dict[str, Any]]:
+    counts = condition["counts"]
+    return [
+        {
+            "rate": rate(counts[yes], counts[yes] + counts[no]),
+            "no": counts[no],
+            "unresolved": unresolved_total(condition, cohort),
+            "not_run": condition.get("not_run", {}).get(f"{cohort}s", 0),
+        }
+        for cohort, (yes, no) in COHORT_COUNTS.items()
+    ]

@@ -1,0 +1,181 @@
+import json
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from records.domain.refusals import NotFound
+from records.models import Interface, Role
+from records.selectors import desk
+from records.selectors import tallies as selectors
+from records.selectors.tallies import Upload
+from records.services import tallies
+from records.tally import limits
+from records.web.forms import PageForm
+from records.web.staff import View, actor, attempt, form_page, posted, signed_in, staff
+from records.web.tallies import advice, readout
+from records.web.tallies.columns import ColumnsForm
+from records.web.tallies.forms import AcceptForm, ThresholdForm, UploadForm
+from records.web.tallies.meanings import MeaningsForm
+
+STEPS = {
+    "columns": "Columns",
+    "meanings": "Meanings",
+    "threshold": "Threshold",
+    "preview": "Counts",
+}
+
+Page = Callable[[HttpRequest, Upload], HttpResponse]
+
+
+@staff(Role.REPORTER)
+def new(request: HttpRequest) -> HttpResponse:
+    form = UploadForm(posted(request), request.FILES or None)
+
+    def start() -> Upload:
+        files = request.FILES.getlist("files")
+        return tallies.start(files=files, mapping=form.saved_mapping(), actor=actor(request))
+
+    if upload := attempt(form, start):
+        return redirect("tally", upload.id)
+    unfinished = selectors.unfinished(signed_in(request))
+    return form_page(request, "tallies/new.html", form, unfinished=unfinished, limits=limits)
+
+
+def of_upload(step: str | None = None) -> Callable[[Page], View]:
+    """Give a page its owner's upload, unless that has gone or is not ready for this step."""
+
+    def decorate(page: Page) -> View:
+        @staff(Role.REPORTER)
+        @wraps(page)
+        def view(request: HttpRequest, tally_id: str) -> HttpResponse:
+            try:
+                upload = selectors.get(tally_id, signed_in(request), Interface.WEB)
+                if step and step not in _open_steps(upload):
+                    return redirect("tally", tally_id)
+                return page(request, upload)
+            except NotFound:
+                return _gone(request, tally_id)
+
+        return view
+
+    return decorate
+
+
+@of_upload()
+@require_safe
+def resume(request: HttpRequest, upload: Upload) -> HttpResponse:
+    """The progress of the work, or else the step that it leads to."""
+    if upload.is_busy:
+        return render(request, "tallies/progress.html", {"upload": upload})
+    steps = _open_steps(upload)
+    if "HX-Request" in request.headers:
+        return _reload()
+    if not steps:
+        return render(request, "tallies/unreadable.html", {"errors": _errors(upload)})
+    wanted = [step for step in map(advice.step, upload.errors) if step in steps]
+    return redirect(f"tally_{wanted[0] if wanted else steps[-1]}", upload.id)
+
+
+@of_upload("columns")
+def columns(request: HttpRequest, upload: Upload) -> HttpResponse:
+    form = ColumnsForm(posted(request), upload.work)
+
+    def choose() -> Upload:
+        layouts = form.layouts()
+        return tallies.choose_columns(tally_id=upload.id, layouts=layouts, actor=actor(request))
+
+    if attempt(form, choose):
+        return redirect("tally", upload.id)
+    return _step_page(request, "columns", form, upload)
+
+
+@of_upload("meanings")
+def meanings(request: HttpRequest, upload: Upload) -> HttpResponse:
+    form = MeaningsForm(posted(request), upload.work)
+
+    def choose() -> Upload:
+        series = form.series()
+        return tallies.choose_series(
+            tally_id=upload.id, series=series, conditions=form.conditions(), actor=actor(request)
+        )
+
+    if attempt(form, choose):
+        return redirect("tally", upload.id)
+    return _step_page(request, "meanings", form, upload)
+
+
+@of_upload("threshold")
+def threshold(request: HttpRequest, upload: Upload) -> HttpResponse:
+    form = ThresholdForm(posted(request), upload.work)
+    if attempt(
+        form, lambda: tallies.count(tally_id=upload.id, rule=form.rule(), actor=actor(request))
+    ):
+        return redirect("tally", upload.id)
+    return _step_page(request, "threshold", form, upload)
+
+
+@of_upload("preview")
+def preview(request: HttpRequest, upload: Upload) -> HttpResponse:
+    form = AcceptForm(posted(request), upload, desk.drafts(signed_in(request)).items)
+    draft = attempt(
+        form,
+        lambda: tallies.accept(tally_id=upload.id, data=form.acceptance(), actor=actor(request)),
+    )
+    if draft:
+        messages.success(request, "The counts are in this draft, and the files have been deleted.")
+        return redirect("edit_evaluation", draft.pk)
+    return _step_page(request, "preview", form, upload, **readout.of(upload.result or {}))
+
+
+@of_upload("preview")
+@require_safe
+def mapping(request: HttpRequest, upload: Upload) -> HttpResponse:
+    content = json.dumps(upload.work.mapping, indent=2, ensure_ascii=False) + "\n"
+    headers = {"Content-Disposition": 'attachment; filename="mapping.json"'}
+    return HttpResponse(content, "application/json", headers=headers)
+
+
+@of_upload()
+@require_POST
+def abandon(request: HttpRequest, upload: Upload) -> HttpResponse:
+    tallies.abandon(tally_id=upload.id, actor=actor(request))
+    messages.success(request, "The files have been deleted, with all that was read from them.")
+    return redirect("new_tally")
+
+
+def _open_steps(upload: Upload) -> list[str]:
+    work = upload.work
+    ready = (work.tables, work.values, work.conditions, work.result)
+    return [step for step, has in zip(STEPS, ready, strict=True) if has and not upload.is_busy]
+
+
+def _step_page(
+    request: HttpRequest, step: str, form: PageForm, upload: Upload, **context: Any
+) -> HttpResponse:
+    steps = [
+        (f"tally_{name}", STEPS[name], name == step, name in _open_steps(upload)) for name in STEPS
+    ]
+    errors = form.error_summary or _errors(upload)
+    template = f"tallies/{step}.html"
+    return form_page(request, template, form, upload=upload, steps=steps, errors=errors, **context)
+
+
+def _errors(upload: Upload) -> list[tuple[str, str, str]]:
+    return [("", "", advice.message(problem)) for problem in upload.errors]
+
+
+def _gone(request: HttpRequest, tally_id: str) -> HttpResponse:
+    if "HX-Request" in request.headers:
+        return _reload()
+    if draft_id := selectors.accepted_into(tally_id, signed_in(request)):
+        return redirect("edit_evaluation", draft_id)
+    return render(request, "tallies/gone.html", {"detail": selectors.GONE}, status=404)
+
+
+def _reload() -> HttpResponse:
+    return HttpResponse(headers={"HX-Refresh": "true"})
