@@ -19,14 +19,17 @@ def entries(
     """Newest first. Both dates are included, and are days in the newsroom's time zone."""
     zone = timezone.get_current_timezone()
     filters = {
-        "evaluation": evaluation_id,
         "user__username": username,
         "action": action,
         "time__gte": since and datetime.combine(since, time.min, zone),
         "time__lte": until and datetime.combine(until, time.max, zone),
     }
     given = {name: value for name, value in filters.items() if value}
-    return ChangeLogEntry.objects.filter(**given).select_related("user").order_by("-pk")
+    rows = ChangeLogEntry.objects.filter(**given)
+    if evaluation_id:
+        # Asked in one breath, SQLite walks all of a person's entries to find the evaluation's few.
+        rows = rows.filter(pk__in=ChangeLogEntry.objects.filter(evaluation=evaluation_id))
+    return rows.select_related("user").order_by("-pk")
 
 
 def page_of(

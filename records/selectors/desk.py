@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Exists, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, IntegerField, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models.functions import Coalesce
+from django.db.models.lookups import Exact
 
 from records.models import (
     Action,
@@ -39,13 +41,13 @@ class _Count(Subquery):
 
 def drafts(user: User) -> Page[Evaluation]:
     """This person's drafts, other than the returned ones, last touched first."""
-    rows = _drafts_of(user).filter(Q(last_step=None) | ~Q(last_step=Action.RETURNED))
+    rows = _drafts_of(user).exclude(_was_returned())
     return _first(rows.order_by("-updated_at"))
 
 
 def returned(user: User) -> Page[ChangeLogEntry]:
     """The log entry that sent back each of this person's drafts, with the editor's comment."""
-    sent_back = _drafts_of(user).filter(last_step=Action.RETURNED)
+    sent_back = _drafts_of(user).filter(_was_returned())
     entries = ChangeLogEntry.objects.filter(
         pk__in=sent_back.values_list(Subquery(_steps(OuterRef("pk")).values("pk")[:1]))
     )
@@ -130,16 +132,19 @@ def _first(rows: QuerySet[Evaluation]) -> Page[Evaluation]:
     return page(rows.select_related("revision__author"), SHOWN, lambda evaluation: evaluation.pk)
 
 
-def _steps(evaluation: str | OuterRef) -> QuerySet[ChangeLogEntry]:
+def _steps(evaluation: Any) -> QuerySet[ChangeLogEntry]:
     """The entries that moved an evaluation into or out of review, newest first."""
     actions = [Action.SUBMITTED, Action.RETURNED, Action.DISCARDED]
     return ChangeLogEntry.objects.filter(evaluation=evaluation, action__in=actions).order_by("-pk")
 
 
 def _drafts_of(user: User) -> QuerySet[Evaluation]:
+    return Evaluation.objects.filter(_worked_on_by(user), state=State.DRAFT)
+
+
+def _was_returned() -> Exact:
     last_step = Subquery(_steps(OuterRef("pk")).values("action")[:1])
-    rows = Evaluation.objects.filter(_worked_on_by(user), state=State.DRAFT)
-    return rows.alias(last_step=last_step)
+    return Exact(Coalesce(last_step, Value("")), Action.RETURNED)
 
 
 def _in_review() -> QuerySet[Evaluation]:

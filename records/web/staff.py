@@ -89,9 +89,10 @@ def posted(request: HttpRequest) -> QueryDict | None:
 
 def refusal_page(request: HttpRequest, error: Invalid | Refused) -> HttpResponse:
     status = STATUSES[type(error)].value
-    details = [each.detail for each in error.problems] if isinstance(error, Invalid) else [error]
-    context = {"detail": " ".join(map(str, details))}
-    return render(request, [f"{status}.html", "400.html"], context, status=status)
+    detail = str(error)
+    if isinstance(error, Invalid):
+        detail = " ".join(problem.detail for problem in error.problems)
+    return render(request, [f"{status}.html", "400.html"], {"detail": detail}, status=status)
 
 
 @never_cache

@@ -15,6 +15,8 @@ from records.web.forms import (
     Text,
 )
 
+DATE_INPUT = forms.DateInput(attrs={"type": "date"})
+
 
 class RevisionForm(PageForm):
     """An action on exactly the revision that the page showed."""
@@ -117,7 +119,7 @@ class SourceForm(PageForm):
 
 
 class SourceReviewForm(PageForm):
-    reviewed_on = Text("When did you look at it?", width="medium", type="date")
+    reviewed_on = Text("When did you look at it?", width="medium", widget=DATE_INPUT)
     finding = Radios(
         "What did you find?",
         {
@@ -183,7 +185,7 @@ class CloseReportForm(PageForm):
 
 
 class Day(forms.DateField):
-    widget = forms.DateInput(attrs={"type": "date"})
+    widget = DATE_INPUT
     default_error_messages = {"invalid": "Give a date as year, month and day: 2026-11-30."}
     # The calendar's own first and last days overflow when moved to another time zone.
     default_validators = [

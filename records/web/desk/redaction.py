@@ -3,13 +3,13 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.defaultfilters import pluralize
 from django.views.decorators.debug import sensitive_post_parameters
 
 from records.domain import labels
 from records.models import (
     ChangeLogEntry,
     Correction,
+    Evaluation,
     Note,
     ReaderReport,
     Revision,
@@ -25,6 +25,7 @@ DONE = (
     "The text is destroyed here. Backups, mirrors and anyone who has read it may still hold it."
     " If it is a key, replace the key."
 )
+ELSEWHERE = "It is still in at least one other evaluation. Choose “Redact text” and search again."
 
 
 @staff(Role.EDITOR)
@@ -40,32 +41,21 @@ def redact_evaluation(request: HttpRequest, evaluation_id: str) -> HttpResponse:
     if preview is None:
         return form_page(request, "desk/redact.html", form, evaluation=evaluation)
 
-    if "destroy" in request.POST and request.POST.get("previewed") != text:
+    if "destroy" not in request.POST:
+        return _preview_page(request, form, evaluation, preview)
+    if request.POST.get("previewed") != text:
         form.add_error("text", "You changed the text. See where it occurs now, then try again.")
-    if "destroy" in request.POST and attempt(
+    if attempt(
         form,
         lambda: redaction.redact_evaluation(
             evaluation_id=evaluation_id, data=form.answers(), actor=editor
         ),
     ):
         messages.success(request, DONE)
-        if others := len(preview.elsewhere):
-            messages.warning(
-                request,
-                f"It is still in {others} other evaluation{pluralize(others)}. To find "
-                f"{pluralize(others, 'it,them')}, choose “Redact text” and search again.",
-            )
+        if preview.elsewhere:
+            messages.warning(request, ELSEWHERE)
         return redirect("evaluation", evaluation_id)
-    return form_page(
-        request,
-        "desk/redact.html",
-        form,
-        evaluation=evaluation,
-        preview=preview,
-        erasable=_places([place for place in preview.occurrences if place.erasable]),
-        fixed=_places([place for place in preview.occurrences if not place.erasable]),
-        elsewhere=desk.titles(preview.elsewhere[: desk.SHOWN]),
-    )
+    return _preview_page(request, form, evaluation, preview)
 
 
 @staff(Role.EDITOR)
@@ -79,6 +69,21 @@ def redact_source(request: HttpRequest, slug: str) -> HttpResponse:
         messages.success(request, DONE)
         return redirect("source", slug)
     return form_page(request, "desk/redact_source.html", form, source=source)
+
+
+def _preview_page(
+    request: HttpRequest, form: RedactForm, evaluation: Evaluation, preview: redaction.Preview
+) -> HttpResponse:
+    return form_page(
+        request,
+        "desk/redact.html",
+        form,
+        evaluation=evaluation,
+        preview=preview,
+        erasable=_places([place for place in preview.occurrences if place.erasable]),
+        fixed=_places([place for place in preview.occurrences if not place.erasable]),
+        elsewhere=desk.titles(preview.elsewhere[: desk.SHOWN]),
+    )
 
 
 def _places(occurrences: list[redaction.Occurrence]) -> dict[str, list[str]]:

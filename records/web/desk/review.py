@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from records.domain import diff, labels
+from records.domain.document import CONTEXT_GROUPS
 from records.domain.problems import Invalid
 from records.domain.validation import Need
 from records.models import Evaluation, Role, State
@@ -35,11 +36,14 @@ def check(request: HttpRequest, evaluation_id: str) -> HttpResponse:
         return redirect("evaluation", evaluation_id)
     document = evaluation.head.document
     live = evaluation.edition.revision.document if evaluation.edition else None
+    parts = [f"/{name}" for name in ("title", *CONTEXT_GROUPS)]
+    parts += [f"/conditions/{index}" for index in range(len(document.get("conditions", [])))]
     return form_page(
         request,
         "desk/check.html",
         form,
         returned=desk.why_returned(evaluation),
+        parts={pointer: labels.describe(pointer, document) for pointer in parts},
         unchanged=live == document,
         must_be_correction=live and diff.must_be_correction(live, document),
         **_reading(request, evaluation),

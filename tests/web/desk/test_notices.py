@@ -64,7 +64,7 @@ def test_redacted_text_goes_into_no_address_cookie_session_or_log(newsroom, edit
     assert done.url == at("evaluation", record)
     after = editor.get(done.url)
     assert "Backups, mirrors" in words(after)
-    assert "still in 1 other evaluation" in words(after)
+    assert "still in at least one other evaluation" in words(after)
     assert newsroom.export(record)["document"]["summary"] == "[redacted]"
     sessions = [session.get_decoded() for session in Session.objects.all()]
     log = editor.get(at("change_log_csv")).getvalue().decode()
