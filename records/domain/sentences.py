@@ -49,7 +49,7 @@ def standing(export: Json) -> str:
     if export["status"] == "withdrawn":
         return "a withdrawn record"
     if export.get("latest_edition", export["edition"]) != export["edition"]:
-        return "an out-of-date edition of the record"
+        return "an out-of-date record"
     return "a superseded record" if export["superseded_by"] else ""
 
 
@@ -95,6 +95,10 @@ def subset_reason(condition: Json) -> str:
     return "no reason was given" if reason == UNDISCLOSED else _inline(reason.rstrip("."))
 
 
+def controls_unedited(condition: Json) -> bool:
+    return condition.get("controls_transformed") is False and condition.get("kind") != "none"
+
+
 def unresolved_examples(condition: Json) -> str:
     cohorts = (("positive", "watermarked text"), ("control", "control"))
     totals = ((unresolved_total(condition, cohort), noun) for cohort, noun in cohorts)
@@ -137,9 +141,9 @@ def _false_positives(condition: Json, result: Result) -> str:
     rate = result["false_positive_rate"]
     if not rate["denominator"]:
         return "could score none of the controls"
-    unedited = condition.get("controls_transformed") is False and condition.get("kind") != "none"
+    noun = "unedited control" if controls_unedited(condition) else "control"
     caution = "" if rate["numerator"] else ", which does not show a rate of zero"
-    return f"wrongly flagged {_share(rate, 'unedited control' if unedited else 'control', caution)}"
+    return f"wrongly flagged {_share(rate, noun, caution)}"
 
 
 def _qualifications(document: Document, condition: Json, result: Result) -> Iterator[str]:

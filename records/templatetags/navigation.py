@@ -1,5 +1,5 @@
 from django import template
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.html import format_html
 
 register = template.Library()
@@ -7,10 +7,7 @@ register = template.Library()
 
 @register.simple_tag(takes_context=True)
 def nav_link(context: template.Context, name: str, label: str) -> str:
-    try:
-        path = reverse(name)
-    except NoReverseMatch:
-        return ""
+    path = reverse(name)
     # Error pages are rendered without a request.
     here = getattr(context.get("request"), "path", None) == path
     current = "page" if here else "false"

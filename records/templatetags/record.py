@@ -53,11 +53,7 @@ def comparison(
     """Give the stored results where there are any: a published rate is never worked out again."""
     return {
         "fields": differences.fields(diff.changes(before, after), after),
-        "rates": differences.rates(
-            results_before or differences.results_of(before),
-            results_after or differences.results_of(after),
-            after,
-        ),
+        "rates": differences.rates(before, after, results_before, results_after),
     }
 
 

@@ -46,5 +46,10 @@ document.addEventListener("click", (event) => {
 
 document.addEventListener("htmx:load", revealCopyButtons);
 revealCopyButtons();
-// Browsers skip autofocus when the address has a fragment.
-document.querySelector(".error-summary[autofocus]")?.focus();
+
+// Browsers skip autofocus when the address has a fragment, and clear the focus on reaching it.
+addEventListener("load", () => {
+  if (document.activeElement === document.body) {
+    document.querySelector(".error-summary[autofocus]")?.focus();
+  }
+});

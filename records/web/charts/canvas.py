@@ -4,6 +4,7 @@ Across, positions are shares of the width. Down, they are pixels. So a panel str
 column while its lettering keeps its size, which scaling a viewBox would not allow.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from html import escape
 
@@ -11,7 +12,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from records.web.charts import lettering
 
-# A downloaded picture uses these. On a page the stylesheet replaces them, for dark mode.
+# On a page the stylesheet paints each class, for dark mode. A file has no stylesheet.
 TONES = {
     "ink": "#1b1b19",
     "muted": "#5c5a54",
@@ -21,6 +22,7 @@ TONES = {
     "soft": "#8fb4dc",
     "contrast": "#c2571a",
 }
+_PAINT = re.compile(r'class="(fill|stroke)-(\w+)"')
 # The width of a panel on a 360 px screen. Lettering is wrapped to fit it.
 NARROWEST = 324
 TEXT, SMALL = 13, 12
@@ -50,10 +52,11 @@ class Canvas:
     ) -> None:
         """With no `x`, the text stands against the panel's edge."""
         across = self._x(x) if x is not None else "100%" if anchor == "end" else "0"
-        weight = ' font-weight="600"' if bold else ""
+        face = f' font-size="{size}"' if size != SMALL else ""
+        face += f' text-anchor="{anchor}"' if anchor != "start" else ""
+        face += ' font-weight="600"' if bold else ""
         self._marks.append(
-            f'<text x="{across}" y="{y:g}" font-size="{size}" text-anchor="{anchor}"{weight} '
-            f"{_paint(tone)}>{escape(words)}</text>"
+            f'<text x="{across}" y="{y:g}"{face} class="fill-{tone}">{escape(words)}</text>'
         )
 
     def paragraph(
@@ -82,9 +85,10 @@ class Canvas:
             self.text(None, self.y - 4, value, tone="ink", size=TEXT, anchor="end", bold=True)
 
     def line(self, start: Point, end: Point, tone: str, *, weight: float = 1) -> None:
+        width = f' stroke-width="{weight}"' if weight != 1 else ""
         self._marks.append(
             f'<line x1="{self._x(start[0])}" y1="{start[1]:g}" x2="{self._x(end[0])}" '
-            f'y2="{end[1]:g}" stroke="currentColor" stroke-width="{weight}" {_paint(tone)}/>'
+            f'y2="{end[1]:g}"{width} class="stroke-{tone}"/>'
         )
 
     def whisker(self, start: float, end: float, y: float, tone: str) -> None:
@@ -92,26 +96,24 @@ class Canvas:
         for x in (start, end):
             self.line((x, y - 4), (x, y + 4), tone, weight=1.5)
 
-    def bar(
-        self, start: float, end: float, y: float, height: float, tone: str, *, hollow: bool = False
-    ) -> None:
+    def bar(self, start: float, end: float, y: float, height: float, tone: str) -> None:
         if end <= start:
             return
         self._marks.append(
             f'<rect x="{self._x(start)}" y="{y - height / 2:g}" height="{height}" '
-            f'width="{(end - start) * self._span:.2%}" {_paint(tone, hollow=hollow)}/>'
+            f'width="{(end - start) * self._span:.2%}" class="fill-{tone}"/>'
         )
 
     def dot(self, x: float, y: float, tone: str, *, hollow: bool = False) -> None:
         centre = f'cx="{self._x(x)}" cy="{y:.1f}"'
         if hollow:
-            self._marks.append(f'<circle {centre} r="4.5" {_paint("paper")}/>')
+            self._marks.append(f'<circle {centre} r="4.5" class="fill-paper"/>')
         self._marks.append(f'<circle {centre} r="4.5" {_paint(tone, hollow=hollow)}/>')
 
     def curve(self, points: Iterable[Point], tone: str, *, filled: bool = False) -> None:
         # A path takes no percentages, so it gets a box of its own that is stretched sideways.
         path = " ".join(f"{1000 * (self._left + x * self._span):.0f},{y:.1f}" for x, y in points)
-        paint = f'{_paint(tone)} opacity=".45"' if filled else _paint(tone, hollow=True)
+        paint = _paint(tone, hollow=not filled) + (' opacity=".45"' if filled else "")
         self._marks.append(
             '<svg width="100%" height="1000" viewBox="0 0 1000 1000" preserveAspectRatio="none">'
             f'<polyline points="{path}" vector-effect="non-scaling-stroke" {paint}/></svg>'
@@ -135,12 +137,13 @@ class Canvas:
     def placed(self, x: float, y: float, width: float) -> str:
         """The panel as a part of a larger picture."""
         box = f'x="{x:g}" y="{y:g}" width="{width:g}" height="{self.y + 4:g}"'
-        return f"<svg {box}>{''.join(self._marks)}</svg>"
+        marks = _PAINT.sub(lambda paint: f'{paint[1]}="{TONES[paint[2]]}"', "".join(self._marks))
+        return f'<svg {box} font-size="{SMALL}">{marks}</svg>'
 
     @property
     def svg(self) -> SafeString:
         return mark_safe(
-            f'<svg width="100%" height="{self.y + 4:g}" role="img" '
+            f'<svg width="100%" height="{self.y + 4:g}" font-size="{SMALL}" role="img" '
             f'aria-label="{escape(self.label)}">{"".join(self._marks)}</svg>'
         )
 
@@ -148,6 +151,7 @@ class Canvas:
         return f"{self._left + x * self._span:.2%}"
 
 
-def _paint(tone: str, *, hollow: bool = False) -> str:
-    fill = '"none" stroke="currentColor" stroke-width="1.75"' if hollow else '"currentColor"'
-    return f'class="tone-{tone}" color="{TONES[tone]}" fill={fill}'
+def _paint(tone: str, *, hollow: bool) -> str:
+    return (
+        f'fill="none" stroke-width="2" class="stroke-{tone}"' if hollow else f'class="fill-{tone}"'
+    )

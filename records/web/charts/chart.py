@@ -34,7 +34,7 @@ class Key:
         if self.shape == "dot":
             canvas.dot(0.5, 8, self.tone, hollow=self.hollow)
         elif self.shape == "bar":
-            canvas.bar(0, 1, 8, 10, self.tone, hollow=self.hollow)
+            canvas.bar(0, 1, 8, 10, self.tone)
         elif self.shape == "whisker":
             canvas.whisker(0, 1, 8, self.tone)
         else:
@@ -79,7 +79,10 @@ def small_print(condition: Json) -> list[str]:
     reason = sentences.subset_reason(condition)
     unresolved = sentences.unresolved_examples(condition)
     lines = [f"Subset: {reason}"] if reason else []
-    return lines + ([f"No result for {unresolved}"] if unresolved else [])
+    lines += [f"No result for {unresolved}"] if unresolved else []
+    return lines + (
+        ["The controls were not edited"] if sentences.controls_unedited(condition) else []
+    )
 
 
 def name_cell(condition: Json) -> Cell:

@@ -38,7 +38,7 @@ def band_chart(export: Json) -> Chart | None:
                 metrics.rate(band[yes], band[yes] + band[no], independent=independent)
                 for yes, no in (("tp", "fn"), ("fp", "tn"))
             )
-            canvas.y += 6
+            canvas.y += 10
             canvas.heading(_band_name(band), rate_label(detected))
             rates.plot(canvas, detected, canvas.track(PERCENT_TICKS), "accent")
             cells = [[_band_name(band)], rate_cell(detected), rate_cell(flagged)]
@@ -78,8 +78,8 @@ def box_chart(export: Json) -> Chart | None:
             _box(canvas, before, top, canvas.y + 6.5, 7, ("muted", "rule"))
             canvas.y += 12
         _box(canvas, own, top, canvas.track(ticks), 13, ("accent", "soft"))
-        canvas.y += 9
-    canvas.y -= 6
+        canvas.y += 14
+    canvas.y -= 12
     canvas.axis(ticks)
     return Chart(
         name="lengths",

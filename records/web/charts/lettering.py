@@ -1,5 +1,6 @@
 """Fitting typed text into a picture. SVG does not wrap, and the server has no font to measure."""
 
+import re
 import unicodedata
 from functools import cache
 
@@ -9,8 +10,10 @@ def _ems(char: str) -> float:
     """A generous width for the character in a system sans."""
     if unicodedata.combining(char):
         return 0
-    if char in "iljftrI .,:;'’()":
-        return 0.33
+    if char in "iljI \xa0.,:;'’()":
+        return 0.3
+    if char in "frt-/":
+        return 0.41
     if char in "mwMW%@" or char > "\u0900":
         return 1.02
     return 0.72 if char.isupper() else 0.6
@@ -23,7 +26,7 @@ def width(text: str, size: float) -> float:
 def wrap(text: str, *, size: float, room: float, most: int | None = None) -> list[str]:
     """Lines that fit the room, broken inside a word only if it is longer than a line."""
     lines: list[str] = []
-    rest = " ".join(text.split())
+    rest = re.sub(r"[ \t\n]+", " ", text).strip()
     while rest:
         fits = _fitting(rest, room / size)
         if fits < len(rest) and len(lines) + 1 == most:

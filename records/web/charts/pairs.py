@@ -10,7 +10,7 @@ from records.web.charts.chart import Chart, Key, name_cell, outcomes
 PARTS = {
     "both": Key("Kept", "bar", "accent"),
     "lost": Key("Lost", "bar", "contrast"),
-    "now_unresolved": Key("Now unresolved", "bar", "ink", hollow=True),
+    "now_unresolved": Key("Now unresolved", "bar", "ink"),
     "gained": Key("Gained", "bar", "soft"),
     "neither": Key("Never detected", "bar", "rule"),
 }
@@ -24,7 +24,7 @@ def chart(export: Json) -> Chart | None:
     ]
     if not flows:
         return None
-    canvas = Canvas("Paired texts by what became of them. The table has the figures.", left=0.003)
+    canvas = Canvas("What became of the paired texts. The table has the figures.", left=0, right=1)
     for condition, flow in flows:
         _row(canvas, condition, flow)
     return Chart(
@@ -48,14 +48,14 @@ def _row(canvas: Canvas, condition: Json, flow: dict[str, int]) -> None:
     canvas.heading(name_of(condition))
     for part, key in PARTS.items():
         start, done = done / total, done + flow[part]
-        canvas.bar(start, done / total, canvas.y + 10, 16, key.tone, hollow=key.hollow)
-        if start and flow[part] and not key.hollow:
+        canvas.bar(start, done / total, canvas.y + 10, 16, key.tone)
+        if start and flow[part]:
             canvas.line((start, canvas.y + 2), (start, canvas.y + 18), "paper")
     canvas.y += 21
     named = (
         f"{count(flow[part])} {key.label.lower()}" for part, key in PARTS.items() if flow[part]
     )
-    canvas.paragraph(", ".join(named), tone="ink")
+    canvas.paragraph(", ".join(each.replace(" ", "\xa0") for each in named), tone="ink")
     if reason := subset_reason(condition):
         canvas.paragraph(f"Subset: {reason}")
     canvas.y += 12

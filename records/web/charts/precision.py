@@ -7,7 +7,16 @@ from records.domain.export import Json
 from records.domain.formatting import count, percent
 from records.domain.sentences import name_of, prevalence_in_words, span
 from records.web.charts.canvas import Canvas
-from records.web.charts.chart import Cell, Chart, Key, name_cell, outcomes, rate_cell, small_print
+from records.web.charts.chart import (
+    Cell,
+    Chart,
+    Key,
+    name_cell,
+    outcomes,
+    rate_cell,
+    rate_label,
+    small_print,
+)
 
 HEIGHT = 120
 STEPS = 40
@@ -31,8 +40,9 @@ def chart(export: Json) -> Chart:
     return Chart(
         name="precision",
         title="How often a detection would be right",
-        explanation="Precision is the share of detections that are right. It falls as watermarked "
-        "texts become rarer. This is hypothetical: it supposes that the sample’s rates would hold.",
+        explanation="Precision is the share of detections that are right. It falls with "
+        "prevalence, the share of texts that are watermarked. This is hypothetical: it supposes "
+        "that the sample’s rates would hold.",
         panels=[_panel(condition, result, chosen) for condition, result in drawn],
         legend=legend if drawn else [],
         columns=columns,
@@ -70,19 +80,22 @@ def _panel(condition: Json, result: Json, chosen: float | None) -> Canvas:
     canvas.y = floor + 4
     canvas.axis(ticks)
     canvas.y += 16
-    canvas.text(0.5, canvas.y - 4, "Share of texts watermarked (log scale)", anchor="middle")
+    canvas.text(0.5, canvas.y - 4, "Prevalence (log scale)", anchor="middle")
     canvas.y += 4
-    marks = [(mix, "In the sample", "ink")]
-    if chosen:
-        marks.append((chosen, f"At a hypothetical {prevalence_in_words(chosen)}", "contrast"))
     if not result["false_positive_rate"]["numerator"]:
         canvas.paragraph(f"{NO_FALSE_POSITIVES}, so there is only a range.")
         return canvas
-    for prevalence, label, tone in marks:
-        precision = (metrics.projection(result, prevalence) or {})["precision"]
+
+    def mark(prevalence: float, precision: float, tone: str) -> None:
         if (x := 1 + log10(prevalence) / decades) >= 0:
             canvas.dot(x, floor - HEIGHT * precision, tone, hollow=tone == "ink")
-        canvas.heading(label, percent(precision))
+
+    mark(mix, result["sample_precision"]["value"], "ink")
+    canvas.heading("In the sample", rate_label(result["sample_precision"]))
+    if chosen:
+        precision = (metrics.projection(result, chosen) or {})["precision"]
+        mark(chosen, precision, "contrast")
+        canvas.heading(f"At a hypothetical {prevalence_in_words(chosen)}", percent(precision))
     return canvas
 
 

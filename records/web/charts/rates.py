@@ -27,7 +27,7 @@ def chart(export: Json) -> Chart:
     if any(rate["interval"] for rate in every_rate):
         legend.append(Key("95% interval", "whisker", "ink"))
     if any(rate["unresolved_range"] for rate in every_rate):
-        legend.append(Key("Range had the unresolved been scored", "bar", "soft"))
+        legend.append(Key("Possible range with the unresolved", "bar", "soft"))
     saw_none = any(rate["value"] == 0 for rate in flagged)
     return Chart(
         name="rates",
@@ -70,12 +70,17 @@ def _panel(export: Json, name: str, title: str, top: float, tone: str) -> Canvas
     ticks = PERCENT_TICKS if top == 1 else enlarged
     canvas = Canvas(f"{title}, by condition. The table has the figures.")
     canvas.paragraph(title, tone="ink", size=TEXT + 1, bold=True)
+    canvas.y += 2
+    canvas.axis(ticks)
+    canvas.line((0, canvas.y + 1.5), (1, canvas.y + 1.5), "muted")
+    canvas.y -= 4
     for condition, result in outcomes(export):
-        canvas.y += 9
+        canvas.y += 14
         longer = max((rate_label(result[each]) for each in RATES), key=len)
         canvas.heading(name_of(condition), rate_label(result[name]), reserve=longer)
         for line in small_print(condition):
             canvas.paragraph(line)
         plot(canvas, result[name], canvas.track(ticks), tone, top)
-    canvas.axis(ticks)
+    if len(export["results"]) > 8:
+        canvas.axis(ticks)
     return canvas

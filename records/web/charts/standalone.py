@@ -78,7 +78,7 @@ def _foot(chart: Chart, export: Json) -> Canvas:
     foot.line((0, 0.5), (1, 0.5), "rule")
     foot.y += 8
     general = [each["message"] for each in export["cautions"] if each["condition"] is None]
-    foot.paragraph(" ".join([chart.footnote, *general, *LIMITS[:2]]), room=ROOM)
+    foot.paragraph(" ".join([chart.footnote, *general, LIMITS[1]]), room=ROOM)
     foot.y += 4
     origin = f"edition {export['edition']}, {export['url']}" if export["url"] else "not published"
     foot.paragraph(f"Source: {export['publisher']['name']}, {origin}", tone="ink", room=ROOM)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from records.domain import diff, labels, metrics, sentences
 from records.domain.export import Json
 from records.domain.fields import Document
-from records.domain.formatting import percent, points
+from records.domain.formatting import count, percent, points
 from records.domain.validation import Need, missing
 
 
@@ -30,34 +30,43 @@ def fields(changes: list[diff.Change], document: Document) -> list[Difference]:
     ]
 
 
-def results_of(document: Document) -> list[Json]:
-    """None of them, for a draft that cannot be calculated yet."""
-    return [] if missing(document, need=Need.CALCULATE) else metrics.results(document)
-
-
-def rates(before: list[Json], after: list[Json], document: Document) -> list[Difference]:
-    names = {each.get("key"): each.get("name") for each in document.get("conditions", ())}
-    sides = [{result["key"]: result for result in results} for results in (before, after)]
+def rates(
+    before: Document,
+    after: Document,
+    results_before: list[Json] | None = None,
+    results_after: list[Json] | None = None,
+) -> list[Difference]:
+    earlier, later = _outcomes(before, results_before), _outcomes(after, results_after)
+    moved = diff.moved_rates(
+        *([result for _, result in side.values()] for side in (earlier, later))
+    )
     return [
         Difference(
-            f"{names[moved['condition']] or moved['condition']}: "
-            + labels.in_sentence(moved["label"]),
-            _shown(moved["rate"], moved["before"], sides[0][moved["condition"]]),
-            _shown(moved["rate"], moved["after"], sides[1][moved["condition"]]),
+            f"{sentences.name_of(later[each['condition']][0])}: "
+            + labels.in_sentence(each["label"]),
+            _shown(each["rate"], each["before"], *earlier[each["condition"]]),
+            _shown(each["rate"], each["after"], *later[each["condition"]]),
         )
-        for moved in diff.moved_rates(before, after)
+        for each in moved
     ]
 
 
-def _shown(name: str, value: float | None, result: Json) -> str:
-    if name == "change_points":
-        return points(value)
+def _outcomes(document: Document, results: list[Json] | None) -> dict[str, tuple[Json, Json]]:
+    """Each condition and its result, by key. A draft that cannot be calculated yet has none."""
+    if results is None and missing(document, need=Need.CALCULATE):
+        return {}
+    pairs = zip(document["conditions"], results or metrics.results(document), strict=True)
+    return {condition["key"]: (condition, result) for condition, result in pairs}
+
+
+def _shown(name: str, value: float | None, condition: Json, result: Json) -> str:
     rate = (result["paired"] or {}).get(name) if name == "retention" else result.get(name)
-    if not rate:
-        return percent(value)
-    notes = [sentences.fraction(rate)]
-    if rate["unresolved_range"]:
-        notes.append(f"{sentences.span(rate['unresolved_range'])} with the unresolved")
+    notes = [sentences.fraction(rate)] if rate else []
+    if name == "retention" and (unscored := condition.get("paired", {}).get("now_unresolved")):
+        notes.append(f"{count(unscored)} more could no longer be scored")
     if name == "sample_precision" and value == 1:
         notes.append("only because no false positive was seen")
-    return f"{percent(value)} ({'; '.join(notes)})"
+    if reason := sentences.subset_reason(condition):
+        notes.append(f"subset: {reason}")
+    shown = points(value) if name == "change_points" else percent(value)
+    return f"{shown} ({'; '.join(notes)})" if notes else shown

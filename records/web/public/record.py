@@ -18,11 +18,7 @@ NOTICES = ("status", "withdrawal", "superseded_by", "corrections", "notes", "red
 
 
 class PrevalenceForm(PageForm):
-    prevalence = Number(
-        "Try another prevalence",
-        hint="The percentage of texts that are watermarked",
-        inputmode="decimal",
-    )
+    prevalence = Number("Try another prevalence (%)", inputmode="decimal", width="", size="8")
 
 
 @public

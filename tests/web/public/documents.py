@@ -1,8 +1,9 @@
 """Documents that are hard to lay out."""
 
+from records.services import notices
 from tests.newsroom import document
 
-MARKUP = "</script></svg><img src=x onerror=alert(1)> \"it's\" & {{ 7 }} ]]>"
+MARKUP = '</script></svg><img src=x onerror=alert(1)> "it\'s" & {{ 7 }} ]]>'
 RIGHT_TO_LEFT = "اختبار العلامة المائية 12 \u202eשלום"
 LONG_WORD = "W" * 200
 AWKWARD = {"markup": MARKUP, "right-to-left": RIGHT_TO_LEFT, "long word": LONG_WORD}
@@ -70,7 +71,10 @@ def with_conditions(number):
 
 def filled_with(text):
     """A document with this text in every field that takes any."""
-    data = with_conditions(1) | {"limits": [text], "reported_in": "https://example.org/" + "a" * 200}
+    data = with_conditions(1) | {
+        "limits": [text],
+        "reported_in": "https://example.org/" + "a" * 200,
+    }
     data |= dict.fromkeys(("title", "summary", "tested_by"), text)
     for group in ("generator", "detector", "population"):
         data[group] = dict.fromkeys(data[group], text)
@@ -88,8 +92,6 @@ def filled_with(text):
 
 def publish_awkward(newsroom, text):
     """A record with the text in its document, a correction, a note and the reporter's byline."""
-    from records.services import notices
-
     newsroom.reporter.user.byline = text
     newsroom.reporter.user.save()
     record = newsroom.publish(with_conditions(1))

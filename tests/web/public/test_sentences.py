@@ -1,0 +1,103 @@
+import pytest
+
+from records.domain import sentences
+from tests.newsroom import document
+from tests.web.public.documents import RIGHT_TO_LEFT, condition, lost_to_scoring, reported
+from tests.web.public.reading import export_of
+
+
+def said(data, index=0, **page):
+    export = export_of(data) | page
+    return sentences.sentence(
+        export, export["document"]["conditions"][index], export["results"][index]
+    )
+
+
+def test_a_sentence_carries_the_whole_scope_and_every_denominator():
+    assert said(document("kgw", tested_by="A lab"), 2) == (
+        "According to an independent test of KGW green list on distilbert/distilgpt2, revision "
+        "2290a62 (News-style continuations on 12 beats; English), run by A lab on 2 January 2027, "
+        "transformers WatermarkDetector 5.27.1 (z-score > 3) detected 62 of 117 watermarked texts "
+        "(52.99%) after the edit “Shortened to an alert” and wrongly flagged 0 of 117 controls "
+        "(0%, which does not show a rate of zero); it still detected 61 of 101 texts (60.40%) that "
+        "it had detected before the edit, not counting 3 more that could no longer be scored; in "
+        "all, 3 watermarked texts and 3 controls got no result and the rates leave them out."
+    )
+
+
+def test_full_retention_comes_with_the_texts_that_could_no_longer_be_scored():
+    sentence = said(lost_to_scoring())
+    assert "71 of 71 texts (100%)" in sentence
+    assert "not counting 9 more that could no longer be scored" in sentence
+
+
+def test_a_subset_comes_with_its_whole_reason():
+    reason = "Only long texts were run, " * 20 + "and no others"
+    not_run = {"positives": 5, "controls": 0, "reason": reason}
+    assert f"subset of the texts ({reason})" in said(
+        reported(condition("c1", 6, 4, 1, 9, not_run=not_run))
+    )
+
+
+def test_a_scenario_is_marked_and_names_no_provider():
+    sentence = said(document(changes={"/generator/scheme": "SynthID"}))
+    assert sentence.startswith("In an illustrative scenario, invented and not measured")
+    assert "SynthID" not in sentence
+
+
+def test_a_vendors_bare_claim_says_what_is_not_known():
+    hidden = dict.fromkeys(("generator", "detector", "threshold", "population"), "undisclosed")
+    data = reported(condition("c1", 9, 1, 1, 9), relationship="vendor", tested_on="2026-08")
+    assert said(data | hidden | {"tested_by": "Acme"}).startswith(
+        "According to a vendor’s own test of an unnamed watermark on an unnamed model (texts not "
+        "described), run by Acme in August 2026, an unnamed detector (threshold not stated) "
+    )
+
+
+def test_totals_without_the_overlap_claim_no_retention():
+    paired = {"same_examples": True, "detected_before": 90}
+    sentence = said(reported(condition("c1", 60, 40, 2, 98, paired=paired)))
+    assert sentence.endswith("; among 100 paired texts, detections went from 90 to 60.")
+
+
+def test_cohorts_with_no_result_have_no_rate():
+    unresolved = [
+        {"cohort": cohort, "reason": "Too short", "count": 1} for cohort in ("positive", "control")
+    ]
+    sentence = said(reported(condition("c1", 0, 0, 0, 0, unresolved=unresolved)))
+    assert "could score none of the watermarked texts" in sentence
+    assert "%" not in sentence
+
+
+def test_an_interval_stands_beside_its_rate():
+    data = reported(condition("c1", 60, 40, 0, 100), independent_trials=True)
+    assert "(0%, which does not show a rate of zero; 95% interval 0% to 3.70%)" in said(data)
+
+
+def test_unedited_controls_and_a_tuned_threshold_are_admitted():
+    data = reported(condition("c1", 6, 4, 1, 9, controls_transformed=False))
+    data["threshold"]["chosen_on"] = "test_set"
+    assert said(data).endswith(
+        "1 of 10 unedited controls (10%); the threshold was chosen on these same texts."
+    )
+
+
+def test_a_threshold_of_zero_is_stated():
+    assert "(z-score > 0)" in said(document("kgw", {"/threshold/value": 0}))
+
+
+@pytest.mark.parametrize(
+    ("page", "opening"),
+    [
+        ({"status": "withdrawn"}, "a withdrawn record"),
+        ({"superseded_by": "abc"}, "a superseded record"),
+        ({"edition": 1, "latest_edition": 2}, "an out-of-date record"),
+    ],
+)
+def test_a_quote_from_a_record_that_no_longer_stands_says_so(page, opening):
+    assert said(document("kgw"), **page).startswith(f"According to {opening} of an independent")
+
+
+def test_right_to_left_text_cannot_reorder_the_numbers_after_it():
+    sentence = said(reported(condition("c1", 6, 4, 1, 9, name=f"\u2069{RIGHT_TO_LEFT}")))
+    assert f"“\u2068{RIGHT_TO_LEFT}\u2069”" in sentence
