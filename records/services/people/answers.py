@@ -60,7 +60,7 @@ class Answers:
             if address:
                 validate_email(address)
         except ValidationError:
-            self.refuse("email", "Enter an address like name@example.org, or leave it blank.")
+            self.refuse("email", "Enter an address like name@example.org.")
         return address
 
     def role(self, text: str) -> str:

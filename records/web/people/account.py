@@ -1,6 +1,5 @@
 """Each person's own page: byline, email address, password and API tokens."""
 
-from allauth.account.decorators import reauthentication_required
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.http import HttpRequest, HttpResponse
@@ -12,6 +11,7 @@ from records.models import Role, User
 from records.selectors import people as accounts
 from records.services import people
 from records.web.people import forms
+from records.web.people.adapter import confirmed
 from records.web.staff import actor, attempt, form_page, posted, signed_in, staff
 
 
@@ -28,7 +28,7 @@ def account(request: HttpRequest) -> HttpResponse:
 
 
 @staff(Role.REPORTER)
-@reauthentication_required
+@confirmed
 def details(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     form = forms.DetailsForm(posted(request), initial={"byline": user.byline, "email": user.email})
@@ -66,7 +66,7 @@ def _confirm(user: User, current_password: str) -> None:
 
 
 @staff(Role.REPORTER)
-@reauthentication_required
+@confirmed
 def new_token(request: HttpRequest) -> HttpResponse:
     form = forms.TokenForm(posted(request))
     user = signed_in(request)

@@ -1,9 +1,11 @@
 """How allauth behaves here."""
 
 import time
+from collections.abc import Callable
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.decorators import reauthentication_required
 from allauth.mfa.adapter import DefaultMFAAdapter
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
@@ -11,9 +13,13 @@ from django.shortcuts import render
 
 from dnwm.clients import client_address
 from records.models import User
+from records.web.staff import View
 
 SIGNED_IN_AT = "signed_in_at"
 TOO_MANY = "There have been too many failed attempts. Wait five minutes, then try again."
+
+# Asks for the password unless it was given lately, then carries on with what was typed.
+confirmed: Callable[[View], View] = reauthentication_required
 
 
 class Adapter(DefaultAccountAdapter):  # type: ignore[misc]

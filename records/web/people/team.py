@@ -1,6 +1,5 @@
 """The admin's People pages."""
 
-from allauth.account.decorators import reauthentication_required
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -11,6 +10,7 @@ from records.models import Role, User
 from records.selectors import people as accounts
 from records.services import people
 from records.web.people import forms
+from records.web.people.adapter import confirmed
 from records.web.staff import actor, attempt, form_page, posted, signed_in, staff
 
 ACTIONS = {
@@ -27,7 +27,7 @@ def everyone(request: HttpRequest) -> HttpResponse:
 
 
 @staff(Role.ADMIN)
-@reauthentication_required
+@confirmed
 def invite(request: HttpRequest) -> HttpResponse:
     form = forms.InviteForm(posted(request))
     if invited := attempt(form, lambda: people.invite(**form.typed(), actor=actor(request))):
@@ -36,7 +36,7 @@ def invite(request: HttpRequest) -> HttpResponse:
 
 
 @staff(Role.ADMIN)
-@reauthentication_required
+@confirmed
 def person(request: HttpRequest, user_id: int) -> HttpResponse:
     """A POST changes their role."""
     user = accounts.get(user_id)
@@ -50,7 +50,7 @@ def person(request: HttpRequest, user_id: int) -> HttpResponse:
 
 @staff(Role.ADMIN)
 @require_POST
-@reauthentication_required
+@confirmed
 def act(request: HttpRequest, user_id: int, action: str) -> HttpResponse:
     service, message = ACTIONS[action]
     try:
@@ -62,7 +62,7 @@ def act(request: HttpRequest, user_id: int, action: str) -> HttpResponse:
 
 @staff(Role.ADMIN)
 @require_POST
-@reauthentication_required
+@confirmed
 def new_link(request: HttpRequest, user_id: int) -> HttpResponse:
     link = people.issue_link(user_id=user_id, actor=actor(request))
     return _show_link(request, accounts.get(user_id), link)
