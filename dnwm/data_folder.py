@@ -25,7 +25,10 @@ def path() -> Path:
 
 
 def uploads() -> Path:
-    return Path(environment.text("DNWM_UPLOAD_DIR", str(path() / "uploads"))).expanduser().resolve()
+    if shared := environment.text("DNWM_UPLOAD_DIR"):
+        # A folder of our own within it, because the sweep deletes every old file that it finds.
+        return Path(shared).expanduser().resolve() / "dnwm-uploads"
+    return path() / "uploads"
 
 
 def broker() -> Path:
