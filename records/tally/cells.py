@@ -29,27 +29,18 @@ class Cells:
     ) -> pl.Series:
         """Each cell's meaning, worked out once for each distinct value, in order of appearance."""
         cells = self.block.columns[column]
-        if cells.dtype.is_float():
-            cells = cells.fill_nan(None)
-        distinct = cells.unique(maintain_order=True)
+        # Digests are several times as fast to compare as text.
+        digests = cells.hash()
+        firsts = digests.arg_unique()
         meanings = []
-        for value in distinct:
+        for first, value in zip(firsts, cells.gather(firsts), strict=True):
             try:
                 meanings.append(meaning(value))
             except Unclear as error:
-                raise self.refusal(column, cells.eq_missing(value), str(error)) from None
-        if cells.dtype != pl.String:
-            return cells.replace_strict(distinct, pl.Series(meanings, dtype=dtype))
-        # Several times as fast as replacing text.
-        texts = distinct.drop_nulls()
-        lookup = [
-            meaning for value, meaning in zip(distinct, meanings, strict=True) if value is not None
-        ]
-        lookup += [
-            meaning for value, meaning in zip(distinct, meanings, strict=True) if value is None
-        ]
-        codes = cells.cast(pl.Enum(texts)).to_physical().fill_null(len(texts))
-        return pl.Series(lookup, dtype=dtype).gather(codes)
+                raise self.refusal(column, first, str(error)) from None
+        distinct = digests.gather(firsts)
+        lookup = pl.Series(meanings, dtype=dtype).gather(distinct.arg_sort())
+        return lookup.gather(distinct.sort().search_sorted(digests))
 
     def verdicts(self, column: str) -> pl.Series:
         return self.translate(column, _verdict, pl.Float64)
@@ -77,23 +68,24 @@ class Cells:
         return self.translate(column, _token_count, pl.UInt32)
 
     def ids(self, columns: list[str]) -> pl.Series:
-        """A 64-bit digest of each id, as an id may be a whole prompt.
+        """A digest of each id, as an id may be a whole prompt.
 
-        Among 20 million ids, two share a digest once in 100,000 tallies; that is then refused as
-        a repeated id.
+        Two of 10 million ids share its 62 bits once in 100,000 tallies, and would be refused as a
+        repeat.
         """
         parts = []
         for column in columns:
             part = as_text(self.block.columns[column]).str.strip_chars()
             if (blank := part.str.len_bytes().fill_null(0) == 0).any():
-                raise self.refusal(column, blank, "cannot be an id. Give every row one.")
+                raise self.refusal(
+                    column, blank.arg_true()[0], "cannot be an id. Give every row one."
+                )
             parts.append(part)
         if len(parts) > 1:
             parts = [pl.select(pl.concat_str(parts, separator="\x1f")).to_series()]
-        return parts[0].hash()
+        return parts[0].hash() // 4
 
-    def refusal(self, column: str, wrong: pl.Series, fault: str) -> Invalid:
-        index = wrong.arg_true()[0]
+    def refusal(self, column: str, index: int, fault: str) -> Invalid:
         text = written(self.block.columns[column][index])
         if not text:
             subject = "A blank or missing cell"
@@ -107,7 +99,7 @@ class Cells:
     def _typed_scores(self, column: str, cells: pl.Series) -> pl.Series:
         """Numbers with spaces, decimal commas or thousands separators."""
         cells = cells.str.replace_all("\u2212", "-", literal=True)
-        cells = cells.str.replace_all(r"^([+-]?\d{1,3})[ '\u00a0\u202f](\d{3})", "$1$2")
+        cells = cells.str.replace_all(r"^([+-]?\d{1,3})[ '\u00a0\u202f](\d{3})\b", "$1$2")
         comma, point = (cells.str.contains(mark, literal=True) for mark in ",.")
         commas_group = cells.str.contains(_GROUPED.format(",", r"(\.\d+)?"))
         points_group = cells.str.contains(_GROUPED.format(r"\.", r"(,\d+)?"))
@@ -122,7 +114,7 @@ class Cells:
             unclear |= points_group & ~comma
         if unclear.any():
             fault = "could be a decimal or a number of thousands. Use a decimal point throughout."
-            raise self.refusal(column, unclear, fault)
+            raise self.refusal(column, unclear.arg_true()[0], fault)
         cells = cells.str.replace_all(",", "", literal=True).zip_with(
             (commas_group & point).fill_null(False), cells
         )
@@ -132,7 +124,7 @@ class Cells:
         scores = cells.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
         if (wrong := scores.is_null() & ~is_blank(cells)).any():
             fault = "is not a number. Where there is no score, leave it blank or write NaN."
-            raise self.refusal(column, wrong, fault)
+            raise self.refusal(column, wrong.arg_true()[0], fault)
         return scores
 
 

@@ -9,7 +9,7 @@ from records.domain.problems import Invalid, invalid
 from records.tally.examples import COHORTS, Examples, Group, Outcome
 from records.tally.labels import fold
 
-_SCHEMA = pl.Schema({"outcome": pl.UInt8, "id": pl.UInt64, "tokens": pl.UInt32, "kind": pl.UInt16})
+_SCHEMA = pl.Schema({"outcome": pl.UInt8, "tokens": pl.UInt32, "kind": pl.UInt16})
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,8 @@ class Cohort:
     files: list[str]
     # "row", "columns", or None unless every example has an id.
     identity: str | None
+    # Each example's id and outcome as one number, in order: sorting those is the fastest join.
+    marks: pl.Series
 
     @property
     def detected(self) -> int:
@@ -36,25 +38,25 @@ class Cohort:
 
 
 def gather(examples: Examples, condition: int, cohort: int) -> Cohort:
-    number = 2 * condition + cohort
-    parts = examples.of(number)
-    frame = pl.concat([_SCHEMA.to_frame(), *parts.values()], how="diagonal").select(*_SCHEMA)
+    group = examples.groups[2 * condition + cohort]
+    parts = {index: pl.concat(group.parts[index]) for index in sorted(group.parts)}
     _refuse_overlap(examples, parts)
-    ids = frame["id"].drop_nulls()
-    if ids.n_unique() < len(ids):
-        raise _repeated_id(
-            examples, parts, f"{COHORTS[cohort]}s of '{examples.conditions[condition]}'"
-        )
+    marks = _marks([part for part in parts.values() if "id" in part])
+    ids = marks // len(Outcome)
+    if (ids[1:] == ids[:-1]).any():
+        among = f"{COHORTS[cohort]}s of '{examples.conditions[condition]}'"
+        raise _repeated_id(examples, parts, among)
+    frame = pl.concat([_SCHEMA.to_frame(), *parts.values()], how="diagonal").select(*_SCHEMA)
     given = [examples.mapping.series[index].id for index in parts]
     identities = {"columns" if isinstance(id_, list) else id_ for id_ in given}
     identity = identities.pop() if len(identities) == 1 else None
     if identity == "row":
-        frame = frame.with_columns(id=pl.int_range(pl.len(), dtype=pl.UInt64))
-    outcomes = Counter(dict(frame["outcome"].value_counts().iter_rows()))
+        marks = _marks([frame.with_columns(id=pl.int_range(pl.len(), dtype=pl.UInt64))])
+    outcomes = _frequencies(frame["outcome"], len(Outcome))
     if outcomes[Outcome.NOT_RUN]:
         frame = frame.filter(pl.col("outcome") != Outcome.NOT_RUN.value)
     files = [examples.sources[index].name for index in parts]
-    return Cohort(frame, outcomes, examples.groups[number], files, identity)
+    return Cohort(frame, outcomes, group, files, identity, marks)
 
 
 def transitions(before: Cohort, after: Cohort, name: str) -> Counter[tuple[int, int]] | None:
@@ -71,13 +73,22 @@ def transitions(before: Cohort, after: Cohort, name: str) -> Counter[tuple[int, 
             f"{before.files[0]}. Use an id column."
         )
         raise invalid("/series", "row_counts_differ", detail)
-    if before.frame["id"].equals(after.frame["id"]):
-        pairs = before.frame.select("outcome", now=after.frame["outcome"])
-    else:
-        now = after.frame.select("id", now="outcome")
-        pairs = before.frame.select("id", "outcome").join(now, on="id", how="left")
-    step = pairs["outcome"] * len(Outcome) + pairs["now"].fill_null(Outcome.NOT_RUN.value)
-    return Counter({divmod(code, len(Outcome)): n for code, n in step.value_counts().iter_rows()})
+    size = len(Outcome)
+    ids = before.marks // size
+    places = after.marks.search_sorted(ids * size).clip(upper_bound=len(after.marks) - 1)
+    nearest = after.marks.gather(places)
+    now = (nearest % size).set(nearest // size != ids, Outcome.NOT_RUN.value)
+    steps = _frequencies((before.marks % size * size + now).cast(pl.UInt8), size * Outcome.NOT_RUN)
+    return Counter({divmod(step, size): count for step, count in steps.items()})
+
+
+def _marks(parts: list[pl.DataFrame]) -> pl.Series:
+    marks = (part["id"] * len(Outcome) + part["outcome"] for part in parts)
+    return pl.concat([pl.Series(dtype=pl.UInt64), *marks]).sort()
+
+
+def _frequencies(codes: pl.Series, below: int) -> Counter[int]:
+    return Counter({code: int((codes == code).sum()) for code in range(below)})
 
 
 def _refuse_overlap(examples: Examples, parts: dict[int, pl.DataFrame]) -> None:

@@ -73,7 +73,9 @@ def _cohorts(examples: Examples, number: int) -> list[Cohort]:
 
 def _first_seen(examples: Examples, number: int) -> tuple[int, int]:
     groups = (examples.groups[2 * number + cohort] for cohort in (POSITIVE, CONTROL))
-    return min(place for group in groups for place in group.first_rows.items())
+    return min(
+        (index, parts[0]["row"][0]) for group in groups for index, parts in group.parts.items()
+    )
 
 
 def _baseline(examples: Examples, keys: list[str]) -> int | None:

@@ -32,8 +32,8 @@ class Outcome(IntEnum):
 class Group:
     """One cohort of one condition."""
 
-    # The first row in each series that has any of its examples.
-    first_rows: dict[int, int] = field(default_factory=dict)
+    # Its examples in each series, in the order of the file.
+    parts: defaultdict[int, list[pl.DataFrame]] = field(default_factory=lambda: defaultdict(list))
     ties: int = 0
     # The same for the same scores in any order.
     fingerprint: int = 0
@@ -48,7 +48,6 @@ class Examples:
         # Keyed by twice the condition's number plus the cohort's.
         self.groups = defaultdict[int, Group](Group)
         self.sources: dict[int, Source] = {}
-        self._frames = defaultdict[int, list[pl.DataFrame]](list)
 
     def add(self, index: int, source: Source, block: Block) -> None:
         """Take in the rows of a block that the mapping's series of this index selects."""
@@ -60,13 +59,15 @@ class Examples:
         cells = Cells(source, block)
         cohort = _cohort(series, cells)
         group = self._condition(index, cells) * 2 + cohort
-        score, detected, tied = self._judged(cells, series.score)
+        score, detected = self._judged(cells, series.score)
         blank = Outcome.NOT_RUN if series.blank == "not_run" else Outcome.UNRESOLVED
         outcome = detected.cast(pl.UInt8).fill_null(blank.value)
         if score.has_nulls():
             unresolved = self._explain(series, block, group, score.is_null())
             outcome = outcome.scatter(unresolved, Outcome.UNRESOLVED.value)
-        frame = {"group": group, "outcome": outcome, "row": block.rows}
+        frame = {"group": group, "outcome": outcome, "row": block.rows, "digest": score.hash()}
+        if self.mapping.value is not None and (tied := score == self.mapping.value).any():
+            frame["tied"] = tied
         if isinstance(series.id, list):
             frame["id"] = cells.ids(series.id)
         if series.tokens:
@@ -74,15 +75,15 @@ class Examples:
         if series.control_kind:
             frame["kind"] = self._kinds(cells, series.control_kind, cohort == CONTROL)
         self.sources[index] = source
-        self._frames[index].append(pl.DataFrame(frame))
-        self._summarise(index, pl.DataFrame({**frame, "score": score, "tied": tied}))
+        for (number,), part in pl.DataFrame(frame).partition_by("group", as_dict=True).items():
+            self._keep(self.groups[number], index, part)
 
-    def of(self, group: int) -> dict[int, pl.DataFrame]:
-        """A group's examples in each series, in the order of the file."""
-        return {
-            index: pl.concat(self._frames[index]).filter(pl.col("group") == group).rechunk()
-            for index in sorted(self.groups[group].first_rows)
-        }
+    def _keep(self, group: Group, index: int, part: pl.DataFrame) -> None:
+        part.drop_in_place("group")
+        if "tied" in part:
+            group.ties += int(part.drop_in_place("tied").sum())
+        group.fingerprint = (group.fingerprint + int(part.drop_in_place("digest").sum())) % 2**64
+        group.parts[index].append(part)
 
     def _condition(self, index: int, cells: Cells) -> pl.Series:
         condition = self.mapping.series[index].condition
@@ -94,29 +95,29 @@ class Examples:
             raise invalid(f"/series/{index}/condition", "invalid", f"This {error}") from None
         return pl.repeat(number, len(cells.block.rows), dtype=pl.UInt16, eager=True)
 
-    def _judged(self, cells: Cells, column: str) -> tuple[pl.Series, pl.Series, pl.Series | bool]:
-        """The scores, which of them are detections, and which are exactly on the threshold."""
-        if self.mapping.operator == "verdict":
-            score = cells.verdicts(column)
-            return score, score == 1, False
-        score, threshold = cells.scores(column), self.mapping.value
-        return score, _COMPARE[self.mapping.operator](score, threshold), score == threshold
+    def _judged(self, cells: Cells, column: str) -> tuple[pl.Series, pl.Series]:
+        """The scores, and which of them are detections."""
+        if self.mapping.value is None:
+            verdicts = cells.verdicts(column)
+            return verdicts, verdicts == 1
+        scores = cells.scores(column)
+        return scores, _COMPARE[self.mapping.operator](scores, self.mapping.value)
 
     def _explain(
         self, series: Series, block: Block, group: pl.Series, unscored: pl.Series
     ) -> pl.Series:
         """Count the reasons for missing scores, and return the positions that are unresolved."""
-        frame = pl.DataFrame({"position": unscored.arg_true(), "group": group.filter(unscored)})
+        positions = unscored.arg_true()
         if series.reason:
-            messages = block.columns[series.reason].filter(unscored)
-            frame = frame.with_columns(reason=reasons.shorten(messages))
+            found = reasons.shorten(block.columns[series.reason].gather(positions))
         else:
-            frame = frame.with_columns(reason=pl.lit(None, pl.String))
+            found = pl.Series(dtype=pl.String).extend_constant(None, len(positions))
         if series.blank == "not_run":
-            frame = frame.drop_nulls("reason")
-        for number, reason, count in frame.group_by("group", "reason").len().iter_rows():
+            positions, found = positions.filter(found.is_not_null()), found.drop_nulls()
+        pairs = Counter(zip(group.gather(positions).to_list(), found.to_list(), strict=True))
+        for (number, reason), count in pairs.items():
             self.groups[number].reasons[reason or reasons.NO_REASON] += count
-        return frame["position"]
+        return positions
 
     def _kinds(self, cells: Cells, column: str, is_control: pl.Series) -> pl.Series:
         def number(value: object) -> int | None:
@@ -127,16 +128,6 @@ class Examples:
             return kinds
         controls = Cells(cells.source, cells.block.filter(is_control))
         return kinds.scatter(is_control.arg_true(), controls.translate(column, number, pl.UInt16))
-
-    def _summarise(self, index: int, frame: pl.DataFrame) -> None:
-        totals = frame.group_by("group").agg(
-            pl.col("row").min(), pl.col("tied").sum(), pl.col("score").hash().sum()
-        )
-        for number, row, ties, fingerprint in totals.iter_rows():
-            group = self.groups[number]
-            group.first_rows.setdefault(index, row)
-            group.ties += ties
-            group.fingerprint = (group.fingerprint + fingerprint) % 2**64
 
 
 def _selected(series: Series, source: Source, block: Block) -> Block:

@@ -16,9 +16,10 @@ _WORDS, _CHARACTERS = 10, 80
 
 def shorten(messages: pl.Series) -> pl.Series:
     """The kind of error and the start of its first clause, or null where there is no message."""
+    messages = as_text(messages).fill_null("")
+    distinct = messages.unique()
     reasons = (
-        as_text(messages)
-        .str.strip_chars()
+        distinct.str.strip_chars()
         .str.replace(r"(?s)^Traceback \(most recent call last\):.*?\n(\S)", "$1")
         .str.head(400)
         .str.replace(r"""^((?:\w+\.)*\w*(?:Error|Exception))\(["']?""", "$1: ")
@@ -40,7 +41,7 @@ def shorten(messages: pl.Series) -> pl.Series:
         .str.strip_chars(" ,:-")
         .replace("", _OTHER)
     )
-    return reasons.set(is_blank(messages), None)
+    return messages.replace_strict(distinct, reasons.set(is_blank(distinct), None))
 
 
 def commonest(reasons: Counter[str]) -> list[tuple[str, int]]:

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -58,3 +59,13 @@ def test_what_the_web_server_imports_does_not_load_polars():
     modules = "records.tally.mapping, records.tally.limits, records.tally.suggestions"
     code = f"import sys, {modules}; print('polars' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
+def test_the_manuals_example_runs_as_written(dnwm_tally, save):
+    page = (Path(__file__).parents[2] / "docs" / "result-files.md").read_text()
+    table, mapping, command = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)[:3]
+    save("scores.csv", table)
+    save("mapping.json", mapping)
+    edited = json.loads(dnwm_tally(*command.split()[2:]).stdout)["conditions"][1]
+    assert edited["counts"] == {"tp": 1, "fn": 0, "fp": 0, "tn": 1}
+    assert (edited["key"], edited["paired"]["now_unresolved"]) == ("copy-edit", 1)

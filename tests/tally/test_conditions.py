@@ -161,3 +161,9 @@ def test_a_faulty_mapping_is_refused_at_its_field(change, pointer):
     with pytest.raises(Invalid) as raised:
         parse_mapping({"operator": ">", "value": 4, "series": [SERIES]} | change)
     assert [problem.pointer for problem in raised.value.problems] == [pointer]
+
+
+def test_a_mapping_can_be_saved_and_used_again():
+    series = SERIES | {"id": "row", "where": {"set": [1.0, True, None]}} | LONG
+    mapping = parse_mapping({"operator": "<", "value": 1e-5, "series": [series, *TWO_COLUMNS]})
+    assert parse_mapping(mapping.model_dump(mode="json", exclude_defaults=True)) == mapping

@@ -110,10 +110,27 @@ def test_the_survey_gives_the_labels_of_a_chosen_column(save):
     assert [(value.text, value.rows) for value in found] == [("marked", 4), ("plain", 2)]
 
 
+@pytest.mark.parametrize(
+    ("cells", "labels"), [([True, None, True], ["true", ""]), ([1.0, float("nan"), 1.0], ["1", ""])]
+)
+def test_the_survey_writes_typed_labels_as_a_mapping_would(cells, labels, save):
+    path = save("r.json", json.dumps([{"wm": cell} for cell in cells]))
+    found = survey.values("r.json", path, rows=None, column="wm")
+    assert [(value.text, value.rows) for value in found] == list(zip(labels, [2, 1], strict=True))
+
+
 def test_the_survey_does_not_list_a_column_of_texts(save):
     path = save("r.csv", delimited([HEADER, *([*ROWS[0][:3], f"text {n}"] for n in range(201))]))
     with pytest.raises(Invalid, match="not a column of labels"):
         survey.values("r.csv", path, rows=None, column="text")
+
+
+def test_the_survey_lists_each_sheet_that_has_results(tmp_path):
+    with pd.ExcelWriter(path := tmp_path / "r.xlsx") as book:
+        pd.DataFrame(["About this run"]).to_excel(book, sheet_name="Notes", header=False)
+        pd.DataFrame(RECORDS).to_excel(book, sheet_name="Scores", startrow=2)
+    found = [(table.name, table.columns) for table in survey.tables("r.xlsx", path)]
+    assert found == [("Scores", HEADER)]
 
 
 def test_columns_are_suggested_by_name():

@@ -1,5 +1,6 @@
 """A reader for each format, all giving the same blocks of cells."""
 
+import csv
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -31,9 +32,11 @@ _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
     ParseError,
+    csv.Error,
+    # What zipfile raises for a missing, cut, oddly packed or encrypted member.
     EOFError,
     KeyError,
-    NotImplementedError,
+    ValueError,
     RuntimeError,
     OSError,
 )

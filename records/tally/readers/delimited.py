@@ -20,7 +20,7 @@ from records.tally.limits import MAX_COLUMNS, MAX_ROW_BYTES
 from records.tally.readers import header, text
 from records.tally.readers.source import Block, Request, Source, Table, numbered
 
-BLOCK_BYTES = 4 * 2**20
+BLOCK_BYTES = 8 * 2**20
 # The comma is last so that a single column of decimal commas stays a single column.
 _SEPARATORS = ";\t|,"
 
@@ -121,43 +121,36 @@ class _Body:
     def _whole_rows(self, block: bytes, *, quoted: bool) -> tuple[int, int]:
         """How many rows there are and where the last ends, or no rows if any is irregular."""
         separator, end = self.separator.encode(), len(block)
-        if quoted:
-            pieces = block.split(b'"')
-            if len(pieces) % 2 == 0:
-                # The block ends inside a cell, whose row is left for the next one.
-                while len(pieces) > 1 and (len(pieces) % 2 == 0 or b"\n" not in pieces[-1]):
-                    end -= len(pieces.pop()) + 1
-                unfinished = len(pieces[-1]) - pieces[-1].rfind(b"\n") - 1
-                pieces[-1] = pieces[-1][: len(pieces[-1]) - unfinished]
-                end -= unfinished
-            block = b'"'.join(pieces[::2])
-            kinds = bytes(byte if byte in b'"\n' + separator else ord("x") for byte in range(256))
-            outline = block.translate(kinds)
-            if b'x"' in outline or b'"x' in outline:
-                return 0, 0
-        others = bytes(byte for byte in range(256) if byte not in b"\n" + separator)
-        outline = block.translate(None, others)
+        outline = _only(b'"\n' + separator, block)
+        # Where quote marks pair up within cells, they hide no separator or line break.
+        if quoted and (outline.count(b'"') != 2 * outline.count(b'""') or b' "' in block):
+            outside, end = _outside_quotes(block, separator)
+            outline = _only(b"\n" + separator, outside)
+        elif b'"' in outline:
+            outline = outline.translate(None, b'"')
         count = len(outline) // self.head.width
         whole = outline == (separator * (self.head.width - 1) + b"\n") * count
         return (count, end) if whole else (0, 0)
 
     def _parse(self, block: bytes, count: int, *, quoted: bool) -> dict[str, pl.Series] | None:
-        """The requested columns of whole rows, or None if there may be an empty row among them."""
+        """The requested columns of whole rows, or None if one may be empty or misquoted."""
         names = [str(position) for position in range(self.head.width)]
-        frame = (
-            pl.scan_csv(
-                # Without a first line of ours, a cell such as "x^2" is taken for compressed data.
-                self.separator.join(names).encode() + b"\n" + block,
-                schema=dict.fromkeys(names, pl.String),
-                separator=self.separator,
-                quote_char='"' if quoted else None,
-            )
-            .select(names[position] for position in dict.fromkeys(self.head.positions.values()))
-            .collect()
+        scan = pl.scan_csv(
+            # Without a first line of ours, a cell such as "x^2" is taken for compressed data.
+            self.separator.join(names).encode() + b"\n" + block,
+            schema=dict.fromkeys(names, pl.String),
+            separator=self.separator,
+            quote_char='"' if quoted else None,
         )
-        blank = frame
-        for name in frame.columns:
-            blank = blank.filter(blank[name].str.strip_chars().fill_null("") == "")
+        wanted = [names[position] for position in dict.fromkeys(self.head.positions.values())]
+        try:
+            blank = frame = scan.select(wanted).collect(engine="in-memory")
+        except pl.exceptions.ComputeError:
+            return None
+        for name in wanted:
+            if len(blank):
+                # Only a cell that is empty or starts with a space sorts before "!".
+                blank = blank.filter((blank[name] < "!").fill_null(True))
         empty_row = rb'\n[ \t"%b]*\n' % self.separator.encode()
         if len(frame) != count or (len(blank) and re.search(empty_row, b"\n" + block)):
             return None
@@ -236,6 +229,26 @@ class _Lines:
             self.waiting = next(self._later).splitlines(keepends=True)[::-1]
         self.last = self.waiting.pop()
         return self.last.decode()
+
+
+def _only(kept: bytes, block: bytes) -> bytes:
+    return block.translate(None, bytes(byte for byte in range(256) if byte not in kept))
+
+
+def _outside_quotes(block: bytes, separator: bytes) -> tuple[bytes, int]:
+    """The finished rows without their quoted text, and where they end.
+
+    Nothing if a quote mark is anywhere but round a cell.
+    """
+    pieces, end = block.split(b'"'), len(block)
+    # Odd-numbered pieces are inside quotes. A row that is still open waits for the next block.
+    while len(pieces) > 1 and (len(pieces) % 2 == 0 or b"\n" not in pieces[-1]):
+        end -= len(pieces.pop()) + 1
+    finished, line_feed, unfinished = pieces.pop().rpartition(b"\n")
+    outside = b'"'.join([*pieces[::2], finished + line_feed])
+    kinds = bytes(byte if byte in b'"\n' + separator else ord("x") for byte in range(256))
+    shape = outside.translate(kinds)
+    return (b"", 0) if b'x"' in shape or b'"x' in shape else (outside, end - len(unfinished))
 
 
 def _unquote(cells: pl.Series) -> pl.Series:

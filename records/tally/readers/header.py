@@ -9,6 +9,8 @@ from records.tally.labels import BLANKS, fold, is_number
 from records.tally.readers.source import Request, Source, is_name
 
 SAMPLE_ROWS = 200
+_TITLE_ROWS = 30
+_LONGEST_CELL = 200
 _VERDICTS = {"true", "false", "yes", "no"}
 _SUMMARY = re.compile(r"((grand |sub)?totals?|sum|mean|average|avg|median|std|stdev|count):?")
 _UNIT = re.compile(r"-?|\(.*\)|\[.*\]")
@@ -59,10 +61,11 @@ def find(source: Source, rows: Rows, request: Request) -> Header | None:
 
 def names(rows: Rows) -> list[str]:
     """The column names, or none unless they clearly are names: a row of data must not be shown."""
+    rows = [[cell[:_LONGEST_CELL] for cell in cells] for cells in rows if "".join(cells).strip()]
     filled = [sum(bool(cell.strip()) for cell in cells) for cells in rows]
     enough = max(filled, default=0) / 2
-    for index, cells in enumerate(rows):
-        below = [row for row in rows[index + 1 :] if row != cells and "".join(row).strip()]
+    for index, cells in enumerate(rows[:_TITLE_ROWS]):
+        below = [row for row in rows[index + 1 :] if row != cells]
         if filled[index] >= enough and _heads(cells, below):
             return [cell.strip() for cell in cells if is_name(cell.strip())]
         if filled[index] > max(enough, 2) and any(map(_is_result, cells)):

@@ -18,7 +18,7 @@ from records.tally.limits import MAX_ROW_BYTES
 from records.tally.readers import text
 from records.tally.readers.source import Source
 
-BLOCK_BYTES = 2**18
+BLOCK_BYTES = 2**19
 _DEPTH = 8
 # pandas writes a list as an object with numbers for keys, but never one that leads to more lists.
 _INDEXED = re.compile(r'\{\s*"\d+"\s*:(?!\s*(\{\s*"[^"]*"\s*:\s*)?\[)')
@@ -188,7 +188,7 @@ class _Scanner:
         """
         indexed = brackets == "{}"
         between = r'(,)\s*"\d+"\s*:' if indexed else _BETWEEN.get(self.peek(), "(,)")
-        start = max(self._at, len(self._text) - BLOCK_BYTES // 4)
+        start = len(self._text) - min(BLOCK_BYTES, len(self._text) - self._at) // 4
         if not (comma := re.compile(between).search(self._text, start)):
             return None
         document = f"{brackets[0]}{self._text[self._at : comma.start(1)]}{brackets[1]}".encode()

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from hashlib import sha256
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any
 
 import polars as pl
@@ -125,7 +125,9 @@ def _blocks(source: Source, request: Request, batches: Iterable[Batch]) -> Itera
 
 def _joined(request: Request, parts: list[tuple[dict[str, pl.Series], pl.Series]]) -> Block:
     columns = {
-        name: _concat([part.get(name, pl.Series([None] * len(rows))) for part, rows in parts])
+        name: _concat(
+            [part[name] if name in part else pl.Series([None] * len(rows)) for part, rows in parts]
+        )
         for name in request.columns
     }
     return Block(columns, pl.concat([rows for _, rows in parts]))
@@ -171,7 +173,7 @@ def _values(
 ) -> Iterator[list[Any]]:
     """The values under each key, or chain of nested keys, that spells this name."""
     for key in spellings.get(name, ()):
-        yield [item.get(key) for item in items]
+        yield list(map(dict.get, items, repeat(key)))
     for dot in (index for index, character in enumerate(name) if character == "."):
         for key in spellings.get(name[:dot], ()):
             inner = [value if type(value := item.get(key)) is dict else {} for item in items]
@@ -200,8 +202,9 @@ def _series(source: Source, name: str, values: list[Any], rows: Sequence[int]) -
 def _concat(parts: list[pl.Series]) -> pl.Series:
     kinds = {part.dtype for part in parts if part.dtype != pl.Null} or {pl.String()}
     if len(kinds) == 1:
-        return pl.concat([part.cast(next(iter(kinds))) for part in parts], rechunk=True)
-    return pl.concat([as_text(part) for part in parts], rechunk=True)
+        kind = kinds.pop()
+        return pl.concat([part if part.dtype == kind else part.cast(kind) for part in parts])
+    return pl.concat([as_text(part) for part in parts])
 
 
 def _whole_list(source: Source, name: str, batches: Iterable[Batch]) -> tuple[pl.Series, bytes]:

@@ -10,6 +10,7 @@ from records.tally.readers.source import Source
 
 # All that Excel saves. Given a free choice, the library takes cp1252 for cp1250.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_LONGEST_TAIL = 2**16
 
 
 def blocks(source: Source, size: int) -> Iterator[bytes]:
@@ -18,8 +19,11 @@ def blocks(source: Source, size: int) -> Iterator[bytes]:
     total = source.path.stat().st_size
     with source.path.open("rb") as file:
         while block := file.read(size):
-            while block[-1] > 127 and (more := file.read(size // 256 * 2 + 2)):
-                block += more
+            # The first block decides the encoding, so it must not end inside a character.
+            tail = bytearray(block[-1:])
+            while tail[-1] > 127 and len(tail) < _LONGEST_TAIL and (more := file.read(2)):
+                tail += more
+            block += tail[1:] if len(tail) > 1 else b""
             source.share_read = file.tell() / total
             try:
                 # ASCII says nothing about the encoding, and needs no decoding.

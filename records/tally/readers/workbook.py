@@ -19,27 +19,19 @@ _VALUELESS_CELL = (
     r"""<(?:\w+:)?c\s[^>]*\bt=["']e["'][^>]*>"""
     r"|<c\s[^>]*><f(?:[^>]*/>|[^>]*>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>"
 )
-_VALUELESS = "#VALUE!"
+_VALUELESS = "#error or uncalculated formula"
 
 
 def tables(source: Source) -> list[Table]:
-    return [
-        Table(name, header.names(_Sheet(source, name, part).sample))
-        for name, part in _parts(source).items()
-    ]
+    return [Table(sheet.name, header.names(sheet.sample)) for sheet in _sheets(source, None)]
 
 
 def read(source: Source, request: Request) -> Iterator[Block]:
-    parts = _parts(source)
-    names = [name for name in parts if request.accepts(name)]
-    if not names:
-        raise source.no_table(request, found=parts)
     chosen, found = None, list[str]()
-    for name in names:
-        sheet = _Sheet(source, name, parts[name])
+    for sheet in _sheets(source, request):
         if head := header.find(source, sheet.sample, request):
             if chosen:
-                raise source.several_tables([chosen[0].name, name])
+                raise source.several_tables([chosen[0].name, sheet.name])
             chosen = sheet, head
         else:
             found = found or header.names(sheet.sample)
@@ -52,6 +44,24 @@ def read(source: Source, request: Request) -> Iterator[Block]:
 def unpacked_size(source: Source) -> int:
     with zipfile.ZipFile(source.path) as archive:
         return sum(member.file_size for member in archive.infolist())
+
+
+def _sheets(source: Source, request: Request | None) -> Iterator["_Sheet"]:
+    parts = _parts(source)
+    names = [name for name in parts if request is None or request.accepts(name)]
+    if request and not names:
+        raise source.no_table(request, found=parts)
+    book, room = fastexcel.read_excel(source.path), MAX_SHEET_CELLS
+    for name in names:
+        span, valueless = _inspect(source, parts[name])
+        # fastexcel reserves memory for every cell up to the furthest one.
+        if (room := room - span) < 0:
+            detail = (
+                f"The sheets up to '{name}' span more than {MAX_SHEET_CELLS:,} cells. "
+                "Delete stray cells far from the table, or save it as CSV."
+            )
+            raise source.refusal("too_large", detail)
+        yield _Sheet(source, book, name, valueless)
 
 
 def _parts(source: Source) -> dict[str, str]:
@@ -79,10 +89,11 @@ def _parts(source: Source) -> dict[str, str]:
 
 
 class _Sheet:
-    def __init__(self, source: Source, name: str, part: str) -> None:
+    def __init__(
+        self, source: Source, book: fastexcel.ExcelReader, name: str, valueless: pl.DataFrame
+    ) -> None:
         self.source, self.name = source, name
-        self._valueless = _inspect(source, name, part)
-        self._book = fastexcel.read_excel(source.path)
+        self._book, self._valueless = book, valueless
         sheet = self._book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
         self._indexes = [column.absolute_index for column in sheet.selected_columns]
         self._text = pl.DataFrame(sheet)
@@ -123,27 +134,18 @@ class _Sheet:
         return cells.scatter(rows - 1, _VALUELESS) if len(rows) else cells
 
 
-def _inspect(source: Source, name: str, part: str) -> pl.DataFrame:
-    """The cells that fastexcel reads as blank though they are not.
-
-    It also reserves memory for every cell up to the furthest one, so that is checked on the way.
-    """
+def _inspect(source: Source, part: str) -> tuple[int, pl.DataFrame]:
+    """How many cells a sheet spans, and those that fastexcel reads as blank though they are not."""
     last_column = last_row = 0
     valueless = [_places(pl.Series(dtype=pl.String))]
     for xml in _rows_of_xml(source, part):
         filled = _places(xml.str.extract_all(_FILLED_CELL).explode().drop_nulls())
         column, row = filled.max().row(0)
         last_column, last_row = max(last_column, column or 0), max(last_row, row or 0)
-        if last_column * last_row > MAX_SHEET_CELLS:
-            detail = (
-                f"The sheet '{name}' spans more than {MAX_SHEET_CELLS:,} cells. "
-                "Delete stray cells far from the table, or save it as CSV."
-            )
-            raise source.refusal("too_large", detail)
         cells = xml.str.extract_all(_VALUELESS_CELL).explode().drop_nulls()
         # A formula may have worked out to empty text.
         valueless.append(_places(cells.filter(~cells.str.contains('t="str"', literal=True))))
-    return pl.concat(valueless)
+    return last_column * last_row, pl.concat(valueless)
 
 
 def _rows_of_xml(source: Source, part: str) -> Iterator[pl.Series]:
