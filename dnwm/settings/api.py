@@ -1,6 +1,6 @@
 """The API: Django REST framework, its OpenAPI, and which answers other sites may read."""
 
-from dnwm.settings.installation import PUBLISHER, SITE_URL
+from dnwm.settings.installation import PUBLISHER
 
 API_APPS = ["corsheaders", "rest_framework"]
 API_MIDDLEWARE = ["corsheaders.middleware.CorsMiddleware"]
@@ -28,7 +28,7 @@ SPECTACULAR_SETTINGS = {
     "TITLE": f"{PUBLISHER['name']} API",
     "DESCRIPTION": "Tests of AI text watermarks, with their context, corrections and ledger.",
     "VERSION": "1",
-    "SERVERS": [{"url": f"{SITE_URL}/api/v1"}],
+    "SERVERS": [{"url": "/api/v1"}],
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SCHEMA_PATH_PREFIX_TRIM": True,
     "SORT_OPERATIONS": False,

@@ -36,7 +36,8 @@ class Endpoint(APIView):
         response["Cache-Control"] = "no-cache"
         return response
 
-    def options(self, request: Request, *args: Any, **kwargs: Any) -> Any:
+    def options(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        """Only the Allow header. DRF's own answer describes serializers, and there are none."""
         return View.options(self, request, *args, **kwargs)
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:

@@ -16,7 +16,7 @@ from records.api.operations import PUBLIC, Operation, Shape, declared
 from records.models import Role
 
 PATH_PARAMETERS = {
-    "id": "The id that an evaluation and its record share.",
+    "id": "Its id. An evaluation and its record have the same one.",
     "n": "Counted from 1.",
     "index": "The ledger entry's index.",
     "slug": "The source's slug.",
@@ -146,8 +146,9 @@ class Inspector(AutoSchema):
         schema = dict(_json_schema(shape, mode))
         name, suffix = shape.__name__.removesuffix("Model"), _suffix(mode)
         for each, definition in (schema.pop("$defs", {}) | {name: schema}).items():
-            component = ResolvedComponent(each + suffix, "schemas", definition, each)
+            component = ResolvedComponent(each + suffix, "schemas", definition, each)  # type: ignore[no-untyped-call]
             self.registry.register_on_missing(component)
+            assert self.registry[component].schema == definition, f"Two models are named {each}."
         return {"$ref": f"#/components/schemas/{name}{suffix}"}
 
 

@@ -5,6 +5,7 @@ import re
 from functools import cache
 from typing import Any
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
@@ -16,13 +17,14 @@ from records.api import answers, openapi
 
 Json = dict[str, Any]
 
-# Explained once at the top of the page, unless a request gives one a meaning of its own.
+# Explained once, at the top of the page.
 _EVERYWHERE = {"400", "401", "411", "413", "415", "503"}
 
 
 @require_safe
 def reference(request: HttpRequest) -> HttpResponse:
-    context = {"groups": _groups(), "body": _body(), "api": openapi.document()["servers"][0]["url"]}
+    api = settings.SITE_URL + openapi.document()["servers"][0]["url"]
+    context = {"groups": _groups(), "body": _body(), "api": api}
     return render(request, "api/reference.html", context)
 
 
@@ -84,7 +86,7 @@ def _shape(name: str, schema: Json) -> Json:
         "description": _prose(schema.get("description", "")),
         "fields": [
             _field(field, definition, field in required)
-            for field, definition in schema["properties"].items()
+            for field, definition in schema.get("properties", {}).items()
         ],
     }
 
@@ -102,11 +104,11 @@ def _field(name: str, schema: Json, required: bool) -> Json:
 
 def _content(part: Json) -> str:
     for media_type, content in part.get("content", {}).items():
+        if "$ref" not in content["schema"]:
+            return _prose(f"`{media_type}`")
         if media_type == answers.JSON:
             return _type(content["schema"])
-        fields = content["schema"].get("properties", ())
-        named = "".join(f"{', ' if at else ' with '}`{name}`" for at, name in enumerate(fields))
-        return _prose(f"`{media_type}`{named}")
+        return format_html("{} as <code>{}</code>", _type(content["schema"]), media_type)
     return ""
 
 

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
+from records.domain.document import Kind
 from records.domain.fields import (
     Address,
     Choice,
@@ -108,10 +109,14 @@ class CloseReport(Shape):
 
 
 class RecordQuery(Shape):
-    q: Annotated[PrivateText, AfterValidator(_short_enough)] | None = None
-    scheme: PrivateText | None = None
-    kind: PrivateText | None = None
-    language: PrivateText | None = None
+    q: Annotated[PrivateText, AfterValidator(_short_enough)] | None = Field(
+        None, description="Whole words, all of which must be in the record's main fields."
+    )
+    scheme: PrivateText | None = Field(None, description="The whole of `generator.scheme`.")
+    kind: Choice[Literal[Kind, "undisclosed"]] | None = Field(None, description="Of any condition.")
+    language: PrivateText | None = Field(None, description="The whole of `population.language`.")
     input_basis: Choice[Literal["user_reported", "illustrative"]] | None = None
-    source: PrivateText | None = None
-    status: Choice[Literal["published", "withdrawn"]] | None = None
+    source: PrivateText | None = Field(None, description="The slug of a source that it cites.")
+    status: Choice[Literal["published", "withdrawn"]] | None = Field(
+        None, description="Withdrawn records are left out unless asked for."
+    )

@@ -104,6 +104,7 @@ def test_a_bad_parameter_is_named(public, editor):
         ("records?limit=1_0", "/limit", "invalid"),
         (f"records?limit={'9' * 5000}", "/limit", "invalid"),
         (f"records?cursor={2**63}", "/cursor", "out_of_range"),
+        ("records?kind=parafrase", "/kind", "invalid"),
         ("records?status=draft", "/status", "invalid"),
         ("records?kind=none&kind=other", "/kind", "duplicate"),
         ("records?q=a%00b", "/q", "invalid"),

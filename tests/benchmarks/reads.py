@@ -19,6 +19,7 @@ from tests.servers import Process, free_port, new_installation
 
 ROUNDS = 3
 CONNECTIONS = 16
+PEER_RECORD = "/peer/blobs/{}.blob?_blob_column=export"
 PEER_PAGE = "/peer/records.json?_size=50&_shape=arrays&_nocount=1&_nofacet=1&_nosuggest=1"
 
 # Each request is for one of the paths in a file, chosen at random.
@@ -40,8 +41,11 @@ def copy_for_peer(site, path):
     ]
     exports = {json.loads(line)["id"]: line.decode() for line in lines}
     with closing(sqlite3.connect(path)) as database, database:
-        database.execute("CREATE TABLE records (id TEXT PRIMARY KEY, export TEXT)")
-        database.executemany("INSERT INTO records VALUES (?, ?)", exports.items())
+        # It serves one row fastest as a blob, and a page fastest as text.
+        for table, kind in [("blobs", "BLOB"), ("records", "TEXT")]:
+            database.execute(f"CREATE TABLE {table} (id TEXT PRIMARY KEY, export {kind})")
+            insert = f"INSERT INTO {table} VALUES (?, CAST(? AS {kind}))"
+            database.executemany(insert, exports.items())
     return exports
 
 
@@ -81,13 +85,13 @@ def main(count=10_000, seconds=5):
         site = stack.enter_context(new_installation(folder, DNWM_WEB_PROCESSES="2"))
         fill = [sys.executable, "-m", "tests.benchmarks.register", str(count)]
         subprocess.run(fill, env=site.environment, check=True)
-        site.serve().log.unlink()
+        site.serve().log.unlink()  # Or it would be printed after the table.
         exports = copy_for_peer(site, folder / "peer.db")
         peer = start_peer(stack, folder / "peer.db")
 
         first = next(iter(exports))
-        [[_, peers]] = site.client.get(f"{peer}/peer/records/{first}.json").json()["rows"]
-        assert site.api().get(f"records/{first}").text == peers
+        peers = site.client.get(peer + PEER_RECORD.format(first)).content
+        assert site.api().get(f"records/{first}").content == peers
         assert len(site.client.get(peer + PEER_PAGE).json()["rows"]) == 50
 
         size = statistics.mean(map(len, exports.values())) / 1000
@@ -98,7 +102,7 @@ def main(count=10_000, seconds=5):
                 "One record",
                 2,
                 [f"/api/v1/records/{id}" for id in exports],
-                [f"/peer/records/{id}.json" for id in exports],
+                [PEER_RECORD.format(id) for id in exports],
             ),
             ("A page of 50", 3, ["/api/v1/records"], [PEER_PAGE]),
         ]:
