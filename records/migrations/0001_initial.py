@@ -988,6 +988,10 @@ class Migration(migrations.Migration):
             model_name="changelogentry",
             index=models.Index(fields=["action", "id"], name="log_by_action"),
         ),
+        migrations.AddIndex(
+            model_name="changelogentry",
+            index=models.Index(fields=["user", "action", "id"], name="log_by_person_and_action"),
+        ),
         migrations.AddConstraint(
             model_name="revision",
             constraint=models.UniqueConstraint(
@@ -1007,6 +1011,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="evaluation",
             index=models.Index(fields=["state", "created_at"], name="evaluations_by_state"),
+        ),
+        migrations.AddIndex(
+            model_name="evaluation",
+            index=models.Index(fields=["state", "updated_at"], name="evaluations_on_the_desk"),
         ),
         migrations.AddIndex(
             model_name="evaluation",

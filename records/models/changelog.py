@@ -69,4 +69,5 @@ class ChangeLogEntry(Redactable):
         indexes = [
             models.Index(fields=["user", "id"], name="log_by_person"),
             models.Index(fields=["action", "id"], name="log_by_action"),
+            models.Index(fields=["user", "action", "id"], name="log_by_person_and_action"),
         ]

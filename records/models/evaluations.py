@@ -72,6 +72,7 @@ class Evaluation(models.Model):
         ]
         indexes = [
             models.Index(fields=["state", "created_at"], name="evaluations_by_state"),
+            models.Index(fields=["state", "updated_at"], name="evaluations_on_the_desk"),
             models.Index(fields=["created_at", "id"], name="evaluations_by_age"),
             models.Index(
                 fields=["position"],

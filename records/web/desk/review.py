@@ -109,13 +109,14 @@ def _reading(request: HttpRequest, evaluation: Evaluation) -> dict[str, Any]:
         documents.accept(document, need=Need.PUBLISH, evaluation=evaluation)
     except Invalid as error:
         problems = error.problems
+    by_advice: dict[str, list[tuple[str, str]]] = {}
+    for problem in problems[:PROBLEMS_SHOWN]:
+        field = problem.pointer, labels.describe(problem.pointer, document)
+        by_advice.setdefault(problem.detail, []).append(field)
     return {
         "evaluation": evaluation,
         "export": revisions.preview(evaluation),
-        "problems": [
-            (labels.describe(problem.pointer, document), problem)
-            for problem in problems[:PROBLEMS_SHOWN]
-        ],
+        "problems": by_advice,
         "more_problems": len(problems[PROBLEMS_SHOWN:]),
         # A form that comes back for any reason must not pass off a newer revision as the one read.
         "overtaken": request.POST.get("revision", newest) != newest,

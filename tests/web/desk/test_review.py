@@ -37,7 +37,7 @@ def test_what_is_missing_links_to_its_field_and_blocks_submitting(newsroom, repo
     draft = newsroom.draft(document(changes={TP: None, "/detector/version": None}))
     page = reporter.get(at("check_evaluation", draft))
     assert f'{at("edit_evaluation", draft)}?at={TP}"' in page.text
-    assert "Detector version. Fill this in" in words(page)
+    assert "if the evaluator did not say. Detector version" in words(page)
     assert "<button" not in page.text.partition('id="submit"')[2]
 
     assert reporter.post(at("check_evaluation", draft), {"revision": 1}).status_code == 422
