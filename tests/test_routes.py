@@ -6,6 +6,7 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
+from dnwm.middleware import UPLOAD_PATHS
 from records.models import ChangeLogEntry, Job
 from records.services import people, reports
 from tests.newsroom import READER, document
@@ -62,6 +63,14 @@ sources                  reporter  GET 200
 source                   reporter  GET 200
 source_progress          reporter  GET 200
 enter_report             reporter  GET 200  POST 422
+new_tally                reporter  GET 200  POST 422
+tally                    reporter  GET 404
+tally_columns            reporter  GET 404  POST 404
+tally_meanings           reporter  GET 404  POST 404
+tally_threshold          reporter  GET 404  POST 404
+tally_preview            reporter  GET 404  POST 404
+tally_mapping            reporter  GET 404
+abandon_tally            reporter  POST 404
 
 review_evaluation        editor    POST 422
 add_note                 editor    GET 200  POST 422
@@ -126,6 +135,8 @@ api:discard              reporter  POST 422
 api:enter_report         reporter  POST 422
 api:unconfirmed          reporter  GET 200
 api:log                  reporter  GET 200
+api:tallies              reporter  POST 415
+api:tally                reporter  GET 404
 
 api:approve              editor    POST 422
 api:return               editor    POST 422
@@ -181,7 +192,7 @@ def arguments(newsroom):
     newsroom.token(colleague)
     link = people.issue_link(user_id=colleague.user.pk, actor=newsroom.admin)
     return {
-        **dict.fromkeys(["id", "record_id", "evaluation_id"], record.pk),
+        **dict.fromkeys(["id", "record_id", "evaluation_id", "tally_id"], record.pk),
         **dict.fromkeys(["n", "number"], 1),
         **dict.fromkeys(["index", "block"], 0),
         **dict.fromkeys(["job", "job_id"], Job.objects.get().pk),
@@ -232,8 +243,8 @@ class Caller:
             return 403
         if url.startswith("/api/v1/"):
             return 401
-        # A POST gets a page that keeps what was typed; anything else goes to sign in.
-        return 403 if method == "POST" else 302
+        # A POST gets a page that keeps what was typed, but an upload is turned away unread.
+        return 403 if method == "POST" and url not in UPLOAD_PATHS else 302
 
 
 def faults(caller, name, method, url):
