@@ -5,6 +5,7 @@ It skips the drafting steps, but makes exports, entries and the log as publishin
 result passes `dnwm verify`.
 """
 
+import json
 import os
 import random
 import sys
@@ -194,6 +195,41 @@ def _index(records):
             )
 
 
+def live_in():
+    """Add what a working newsroom has besides records, and say how to reach it."""
+    from django.db import connection
+    from django.test import Client
+
+    from records.selectors import ledger
+    from records.services import notices, reports
+    from tests.newsroom import READER, Newsroom
+
+    newsroom, rng = Newsroom(), random.Random(3)
+
+    def corrected(conditions):
+        document = varied_document(rng, conditions)
+        return newsroom.correct(newsroom.publish(document), document | {"title": "Corrected"})
+
+    for number in range(60):
+        newsroom.act(notices.withdraw, corrected(2), reason="Mislabelled texts")
+        record = corrected(2)
+        report = {"formula": "Retention", "evidence": "A table"}
+        reports.receive(record_id=record.pk, data=report, client=str(number), actor=READER)
+        draft = newsroom.draft(varied_document(rng, 2))
+        waiting = newsroom.submit(newsroom.draft(varied_document(rng, 2)))
+    words = {"RECORD": record.pk, "DRAFT": draft.pk, "WAITING": waiting.pk}
+    words |= {"BIG": corrected(200).pk, "SIZE": ledger.size()}
+    headers = {}
+    for name in ("reporter", "admin"):
+        actor, client = getattr(newsroom, name), Client()
+        client.force_login(actor.user)
+        cookie = "; ".join(f"{key}={value.value}" for key, value in client.cookies.items())
+        headers[name] = {"Cookie": cookie, "Authorization": f"Bearer {newsroom.token(actor)}"}
+    if connection.vendor == "postgresql":
+        connection.cursor().execute("VACUUM ANALYZE")  # As autovacuum would have, over time.
+    return {"words": words, "headers": headers}
+
+
 def set_up():
     """Start Django on the installation that the environment names, migrated."""
     import django
@@ -210,3 +246,5 @@ def set_up():
 if __name__ == "__main__":
     set_up()
     fill(int(sys.argv[1]))
+    if "--lived-in" in sys.argv:
+        print(json.dumps(live_in()))

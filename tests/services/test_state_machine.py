@@ -18,17 +18,17 @@ from tests.newsroom import READER, document
 SOURCE = "synthid-toolkit"
 EDITORS_ONLY = {"approve", "send_back", "note", "withdraw", "redact", "confirm", "review_source"}
 WEIGHTS = {
-    "create": 1,
+    "create": 0.7,
     "save": 3,
-    "submit": 8,
-    "approve": 10,
-    "send_back": 1,
-    "discard": 1,
-    "note": 1,
-    "withdraw": 0.8,
+    "submit": 12,
+    "approve": 25,
+    "send_back": 5,
+    "discard": 2,
+    "note": 2,
+    "withdraw": 1,
     "redact": 2,
-    "confirm": 3,
-    "review_source": 2,
+    "confirm": 10,
+    "review_source": 1.5,
     "regenerate": 1,
     "report": 1,
 }
@@ -110,7 +110,7 @@ class Machine:
     def review_source(self, _, actor):
         data = {
             "reviewed_on": "2026-12-01",
-            "finding": self.random.choice(["unchanged", "changed"]),
+            "finding": self.random.choice(["unchanged", "changed", "unavailable"]),
         }
         sources.log_review(slug=SOURCE, data=data, actor=actor)
 
@@ -123,15 +123,20 @@ class Machine:
         data = {"formula": word, "evidence": word, "contact": word}
         reports.receive(record_id=evaluation.pk, data=data, client=word, actor=READER)
 
-    def step(self):
+    def attempt(self):
         """Try one action, and return its name if it was allowed."""
         cast = self.newsroom
         [name] = self.random.choices(list(WEIGHTS), list(WEIGHTS.values()))
         actor = self.random.choice([cast.reporter, cast.editor, cast.other_editor, cast.admin])
-        evaluation = evaluations.get(self.random.choice(list(self.written)[-2:]))
+        # Mostly the oldest one that is still alive, so that it gets a long history.
+        known = [evaluations.get(pk) for pk in self.written]
+        alive = [each for each in known if each.state not in ("withdrawn", "discarded")]
+        evaluation = self.random.choice(known + alive[:1] * 3 * len(known))
+        words = len(self.written[evaluation.pk])
         try:
             getattr(self, name)(evaluation, actor)
         except (Refused, Invalid):
+            del self.written[evaluation.pk][words:]
             return None
         assert not (actor is cast.reporter and name in EDITORS_ONLY)
         return name
@@ -154,7 +159,9 @@ class Machine:
 @pytest.mark.parametrize("seed", [1, 2])
 def test_nothing_private_is_ever_public_and_verify_always_passes(newsroom, seed):
     machine, done = Machine(newsroom, seed), Counter()
-    while len(done) <= len(WEIGHTS) or done.total() < 120:
-        done[name := machine.step()] += 1
-        machine.check(pages=name in ("redact", "approve", "submit"))
-        assert done.total() < 600, f"Some action never succeeds: {done}"
+    while done.total() < 60 or set(done) != set(WEIGHTS):
+        # A refused attempt must change nothing, so the next check covers it too.
+        if name := machine.attempt():
+            done[name] += 1
+            machine.check(pages=name in ("redact", "send_back", "submit"))
+        assert done.total() < 200, f"Some action never succeeds: {done}"
