@@ -60,8 +60,7 @@ def finding(document: Document, condition: Json, result: Result) -> str:
 
 
 def name_of(condition: Json) -> str:
-    name: str = condition.get("name", condition["key"])
-    return name
+    return str(condition.get("name", condition["key"]))
 
 
 def fraction(rate: Result) -> str:

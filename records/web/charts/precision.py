@@ -130,7 +130,9 @@ def _curves(canvas: Canvas, result: Json, floor: float, decades: int) -> None:
 
 def _sample_cell(result: Json) -> Cell:
     precision = result["sample_precision"]
-    return rate_cell(precision) + (["No false positives seen"] if precision["value"] == 1 else [])
+    return rate_cell(precision) + (
+        ["Some false positives may occur"] if precision["value"] == 1 else []
+    )
 
 
 def _projected_cells(result: Json, chosen: float | None) -> list[Cell]:

@@ -65,7 +65,7 @@ def _shown(name: str, value: float | None, condition: Json, result: Json) -> str
     if name == "retention" and (unscored := condition.get("paired", {}).get("now_unresolved")):
         notes.append(f"{count(unscored)} more could no longer be scored")
     if name == "sample_precision" and value == 1:
-        notes.append("only because no false positive was seen")
+        notes.append("no false positive was seen, but some may occur")
     if reason := sentences.subset_reason(condition):
         notes.append(f"subset: {reason}")
     shown = points(value) if name == "change_points" else percent(value)

@@ -12,7 +12,6 @@ from records.domain.formatting import count, percent, points, signed
 
 _ABOUT_TEST = ("input_basis", "tested_on", "tested_by", "relationship", "independent_trials")
 _ABOUT_CONDITION = ("kind", "software", "texts", "controls_transformed")
-_LISTS = ("unresolved", "control_kinds", "evidence")
 
 Row = tuple[str, str]
 
@@ -38,17 +37,18 @@ class Reading:
 
 def readings(export: Json) -> list[Reading]:
     document = export["document"]
+    names = {each["key"]: sentences.name_of(each) for each in document["conditions"]}
     cautions = defaultdict(list)
     for caution in export["cautions"]:
         cautions[caution["condition"]].append(caution)
     return [
         Reading(
             condition=condition,
-            name=sentences.name_of(condition),
+            name=names[condition["key"]],
             finding=sentences.finding(document, condition, result),
             figures=list(_figures(condition, result, document.get("prevalence"))),
             cautions=[_explained(caution, condition) for caution in cautions[condition["key"]]],
-            details=_details(condition),
+            details=list(_details(condition, names)),
         )
         for condition, result in zip(document["conditions"], export["results"], strict=True)
     ]
@@ -78,12 +78,25 @@ def _row(path: str, value: object) -> Row:
     return labels.label(path), shown
 
 
-def _details(condition: Json) -> list[Row]:
-    names = [name for name in (*_ABOUT_CONDITION, "not_run", "paired") if name in condition]
-    rows = [_row(f"conditions/{name}", condition[name]) for name in names]
-    return rows + [
-        _row(f"conditions/{name}", condition[name]) for name in _LISTS if name in condition
-    ]
+def _details(condition: Json, names: dict[str, str]) -> Iterator[Row]:
+    """What is known about a condition beyond its rates."""
+    for name in _ABOUT_CONDITION:
+        if name in condition:
+            yield _row(f"conditions/{name}", condition[name])
+    if baseline := condition.get("paired", {}).get("baseline"):
+        yield labels.label("conditions/paired/baseline"), names[baseline]
+    for each in condition.get("unresolved", ()):
+        cohort = labels.show("conditions/unresolved/cohort", each["cohort"]).lower()
+        yield f"Unresolved {cohort}", f"{count(each['count'])} ({each.get('reason', UNDISCLOSED)})"
+    for each in condition.get("control_kinds", ()):
+        flagged = f"{count(each['fp'])} of {count(each['fp'] + each['tn'])} flagged"
+        yield (
+            labels.label("conditions/control_kinds/name"),
+            f"{flagged}: {each['name']}",
+        )
+    for each in condition.get("evidence", ()):
+        yield "Tallied from", f"{count(each['rows'])} rows of {each['name']}"
+        yield _row("conditions/evidence/sha256", each["sha256"])
 
 
 def _explained(caution: Json, condition: Json) -> str:
@@ -102,7 +115,7 @@ def _figures(condition: Json, result: Json, prevalence: float | None) -> Iterato
     yield _rate("False-positive rate", result["false_positive_rate"], "controls wrongly flagged")
     precision = _rate("Precision in this sample", result["sample_precision"], "detections right")
     if result["sample_precision"]["value"] == 1:
-        precision.notes.append("Only because no false positive was seen")
+        precision.notes.append("No false positive was seen, but some may occur")
     yield precision
     if paired := result["paired"]:
         yield _change(condition, paired)

@@ -65,7 +65,7 @@ def test_precision_is_marked_at_the_samples_mix_and_the_chosen_prevalence_on_a_l
 def test_no_precision_is_projected_from_no_false_positives():
     precision = chart(lost_to_scoring(), "precision")
     assert precision.panels == []
-    assert "100% 71 of 71 No false positives seen undefined" in words(precision.table_rows)
+    assert "100% 71 of 71 Some false positives may occur undefined" in words(precision.table_rows)
     with pytest.raises(NotFound):
         charts.picture(export_of(lost_to_scoring()), "precision")
 

@@ -33,7 +33,7 @@ def test_perfect_figures_never_stand_without_their_cautions():
     assert (
         "Retention 100% 71 of 71 earlier detections kept 9 more could no longer be scored" in page
     )
-    assert "100% 71 of 71 detections right Only because no false positive was seen" in page
+    assert "100% 71 of 71 detections right No false positive was seen, but some may occur" in page
     assert "That does not show a false-positive rate of zero" in page
 
 
@@ -44,7 +44,7 @@ def test_a_comparison_keeps_those_cautions_too():
     before["conditions"][0]["paired"]["detected_before"] = 72
     page = words(rendered("{% comparison before after %}", before=before, after=after))
     assert "100% (71 of 71; 9 more could no longer be scored)" in page
-    assert "100% (71 of 71; only because no false positive was seen)" in page
+    assert "100% (71 of 71; no false positive was seen, but some may occur)" in page
 
 
 def test_an_incomplete_draft_can_be_compared():
@@ -202,3 +202,9 @@ def test_awkward_text_stays_text_in_the_page_and_its_metadata(client, newsroom, 
     described = dataset(response)
     assert (described["@type"], described["name"], described["version"]) == ("Dataset", text, 2)
     assert [correction["text"] for correction in described["correction"]] == [text]
+
+
+def test_the_details_name_the_baseline_and_say_why_texts_were_unresolved():
+    page = words(rendered("{% results export %}", export=export_of(document("kgw"))))
+    assert "Baseline condition Unedited Unresolved watermarked examples 3 (Too short" in page
+    assert "60 controls. Reason: A seeded random half was translated." in page
