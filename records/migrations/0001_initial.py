@@ -3,11 +3,12 @@
 import django.db.models.deletion
 import django.db.models.functions.text
 import django.utils.timezone
+from django.conf import settings
+from django.db import migrations, models
+
 import records.models.evaluations
 import records.models.fields
 import records.models.reports
-from django.conf import settings
-from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
