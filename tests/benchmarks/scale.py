@@ -24,8 +24,15 @@ PUBLIC = f"""
 /?status=withdrawn /calculator /calculator?scenario /method /api /corrections /corrections.atom
 /sitemap.xml /healthz /records/RECORD /records/RECORD/history /records/RECORD/editions/1
 /records/RECORD/report /records/BIG /records/BIG/history
-""".split()
-STAFF = ["/desk", "/desk/evaluations", "/desk/evaluations?state=draft", "/desk/evaluations/new", "/desk/log", "/desk/log?action=approved", "/desk/log?person=editor", "/desk/sources", "/desk/sources/synthid-toolkit", "/desk/sources/kirchenbauer-watermark", "/desk/reports", "/desk/tallies", "/desk/people", "/desk/account", "/desk/evaluations/RECORD", "/desk/evaluations/RECORD/edit", "/desk/evaluations/RECORD/log", "/desk/evaluations/DRAFT/check", "/desk/evaluations/WAITING/review", "/desk/evaluations/BIG", "/desk/evaluations/BIG/edit"]
+"""
+STAFF = """
+/desk /desk/evaluations /desk/evaluations?state=draft /desk/evaluations/new /desk/log
+/desk/log?action=approved /desk/log?person=editor /desk/log?since=2020-01-01 /desk/sources
+/desk/sources/synthid-toolkit /desk/sources/kirchenbauer-watermark /desk/reports /desk/tallies
+/desk/people /account /desk/evaluations/RECORD /desk/evaluations/RECORD/edit
+/desk/evaluations/RECORD/log /desk/evaluations/DRAFT/check /desk/evaluations/WAITING/review
+/desk/evaluations/BIG /desk/evaluations/BIG/edit
+"""
 API = f"""
 records records?q={WORDS[0]} records?q={WORDS[30]}+{WORDS[60]} records?kind=summary&language=Welsh
 records?source=synthid-toolkit records/RECORD records/RECORD/editions/1 records/RECORD.csv
@@ -33,7 +40,7 @@ records/BIG records/BIG.csv changes changes/500/export ledger/checkpoint ledger/
 ledger/inclusion?index=500&size=SIZE ledger/consistency?from=500&to=SIZE sources
 sources/synthid-toolkit schema export.schema.json evaluations evaluations/RECORD evaluations/BIG
 evaluations/RECORD/revisions/1 evaluations/RECORD/log log reports jobs
-""".split()
+"""
 NOTICE = {"kind": "clarification", "reason": "A clearer title."}
 
 
@@ -58,9 +65,9 @@ class Timer:
         return response.raise_for_status()
 
     def reads(self):
-        for path in PUBLIC:
+        for path in PUBLIC.split():
             self.request("GET", path, who=None)
-        for path in [*STAFF, *(f"/api/v1/{path}" for path in API)]:
+        for path in [*STAFF.split(), *(f"/api/v1/{path}" for path in API.split())]:
             self.request("GET", path)
 
     def writes(self, conditions):
