@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from datetime import date, datetime, time
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Subquery
 from django.utils import timezone
 
 from records.models import ChangeLogEntry
@@ -18,14 +18,16 @@ def entries(
 ) -> QuerySet[ChangeLogEntry]:
     """Newest first. Both dates are included, and are days in the newsroom's time zone."""
     zone = timezone.get_current_timezone()
-    filters = {
-        "user__username": username,
-        "action": action,
-        "time__gte": since and datetime.combine(since, time.min, zone),
-        "time__lte": until and datetime.combine(until, time.max, zone),
-    }
-    given = {name: value for name, value in filters.items() if value}
-    rows = ChangeLogEntry.objects.filter(**given)
+    filters = {"user__username": username, "action": action}
+    rows = ChangeLogEntry.objects.filter(**{k: value for k, value in filters.items() if value})
+    # Entries are written under the lock, so ids follow time, and a range of ids needs no sorting.
+    ids = ChangeLogEntry.objects.values("pk")
+    if since:
+        later = ids.filter(time__gte=datetime.combine(since, time.min, zone))
+        rows = rows.filter(pk__gte=Subquery(later.order_by("time")[:1]))
+    if until:
+        earlier = ids.filter(time__lte=datetime.combine(until, time.max, zone))
+        rows = rows.filter(pk__lte=Subquery(earlier.order_by("-time")[:1]))
     if evaluation_id:
         # Asked in one breath, SQLite walks all of a person's entries to find the evaluation's few.
         rows = rows.filter(pk__in=ChangeLogEntry.objects.filter(evaluation=evaluation_id))
