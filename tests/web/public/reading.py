@@ -19,7 +19,7 @@ def words(markup):
     """What a reader sees in a page, or in a piece of one."""
     markup = getattr(markup, "text", markup).rpartition("</head>")[2]
     return " ".join(
-        html.unescape(strip_tags(re.sub("</(td|th|dt|text)>|<small>", " ", markup))).split()
+        html.unescape(strip_tags(re.sub("</(td|th|dt|dd|text)>|<small>", " ", markup))).split()
     )
 
 
