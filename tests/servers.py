@@ -21,6 +21,11 @@ import psycopg
 import pytest
 
 
+def pytest_configure():
+    """Unwind on SIGTERM as on Ctrl-C, or a timeout would leave servers running."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
@@ -269,6 +274,7 @@ def redis_server():
 
 
 if __name__ == "__main__":
+    pytest_configure()
     with Postgres() as database:
         status = subprocess.call(sys.argv[1:], env=os.environ | {"DATABASE_URL": database.url})
     sys.exit(status)
