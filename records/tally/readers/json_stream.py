@@ -18,7 +18,8 @@ from records.tally.limits import MAX_ROW_BYTES
 from records.tally.readers import text
 from records.tally.readers.source import Source
 
-BLOCK_BYTES = 2**19
+# Small enough that a parsed batch stays in the processor's cache.
+BLOCK_BYTES = 2**17
 _DEPTH = 8
 # pandas writes a list as an object with numbers for keys, but never one that leads to more lists.
 _INDEXED = re.compile(r'\{\s*"\d+"\s*:(?!\s*(\{\s*"[^"]*"\s*:\s*)?\[)')
@@ -70,7 +71,7 @@ def is_lines(source: Source) -> bool:
     if source.name.lower().endswith((".jsonl", ".ndjson")):
         return _Scanner(source).peek() != "["
     start = b""
-    for block in text.blocks(source, BLOCK_BYTES):
+    for block in text.blocks(source, MAX_ROW_BYTES // 4):
         start += block
         first, _, rest = start.lstrip().partition(b"\n")
         if rest.strip() or not first.startswith(b"{") or len(start) > MAX_ROW_BYTES:
@@ -111,7 +112,7 @@ def _line(source: Source, row: int, line: bytes) -> Any:
 def _parse(document: bytes) -> Any:
     """Three times as fast as `json`, which has the last word on whatever this refuses."""
     try:
-        return from_json(document)
+        return from_json(document, cache_strings="keys")
     except ValueError:
         return None
 

@@ -106,7 +106,7 @@ def _named(source: Source, batch: Batch, names: list[Any]) -> Batch:
 
 def _blocks(source: Source, request: Request, batches: Iterable[Batch]) -> Iterator[Block]:
     seen: set[str] = set()
-    pending: list[tuple[dict[str, pl.Series], pl.Series]] = []
+    pending: list[tuple[dict[str, pl.Series], Sequence[int]]] = []
     count = 0
     for batch in batches:
         if count >= BLOCK_ROWS:
@@ -114,23 +114,24 @@ def _blocks(source: Source, request: Request, batches: Iterable[Batch]) -> Itera
             pending, count = [], 0
         columns = _columns(source, batch, request.columns)
         seen.update(columns)
-        rows = batch.rows
-        numbers = numbered(rows[0], len(rows)) if isinstance(rows, range) else pl.Series(rows)
-        pending.append((columns, numbers.cast(pl.UInt32)))
-        count += len(rows)
+        pending.append((columns, batch.rows))
+        count += len(batch.rows)
     if absent := [name for name in request.columns if name not in seen]:
         raise _not_found(source, request, absent=absent)
     yield _joined(request, pending)
 
 
-def _joined(request: Request, parts: list[tuple[dict[str, pl.Series], pl.Series]]) -> Block:
+def _joined(request: Request, parts: list[tuple[dict[str, pl.Series], Sequence[int]]]) -> Block:
     columns = {
         name: _concat(
             [part[name] if name in part else pl.Series([None] * len(rows)) for part, rows in parts]
         )
         for name in request.columns
     }
-    return Block(columns, pl.concat([rows for _, rows in parts]))
+    first, count = parts[0][1][0], sum(len(rows) for _, rows in parts)
+    if parts[-1][1][-1] == first + count - 1:
+        return Block(columns, numbered(first, count))
+    return Block(columns, pl.Series([row for _, rows in parts for row in rows], dtype=pl.UInt32))
 
 
 def _columns(source: Source, batch: Batch, names: Sequence[str]) -> dict[str, pl.Series]:
