@@ -67,3 +67,7 @@ UPLOAD_DIR = data_folder.uploads()
 # Result files can hold secrets, so even a half-received one stays out of the shared /tmp.
 FILE_UPLOAD_TEMP_DIR = UPLOAD_DIR
 FILE_UPLOAD_PERMISSIONS = 0o600
+FILE_UPLOAD_HANDLERS = [
+    "django.core.files.uploadhandler.MemoryFileUploadHandler",
+    "dnwm.uploads.NamelessFileHandler",
+]

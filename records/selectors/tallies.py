@@ -19,8 +19,8 @@ from records.domain.problems import Problem
 from records.domain.refusals import NotFound
 from records.models import Interface, Job, Tally, User
 
-# Short of the hour that is promised, to leave the sweep time to come round.
-LIFETIME = timedelta(minutes=59)
+# Short of the hour that is promised, to leave time for a sweep that waits behind other work.
+LIFETIME = timedelta(minutes=55)
 FOLDER_PREFIX = "tally-"
 GONE = (
     "There is no such tally. Uploads are deleted within an hour, and only the person who made "

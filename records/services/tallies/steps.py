@@ -127,4 +127,7 @@ def _read(mapping: bytes) -> dict[str, Any]:
 
 
 def _checked(mapping: object) -> dict[str, Any]:
-    return parse_mapping(mapping).model_dump(mode="json", exclude_defaults=True)
+    parsed = parse_mapping(mapping)
+    # Dumping would show a threshold of 4 as 4.0.
+    value = {} if parsed.value is None else {"value": parsed.value}
+    return parsed.model_dump(mode="json", exclude_defaults=True) | value

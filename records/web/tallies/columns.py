@@ -93,6 +93,9 @@ class Group:
             return None
         scores = picked(self.scores, self.columns) + picked(self.more_scores, self.columns)
         self.form.insist(self.scores, scores, "Tick the column that holds the scores.")
+        if self.truth.data and self.condition.data:
+            advice = "Tick only one: with both of the columns below, each text has one score."
+            self.form.insist(self.scores, len(scores) < 2, advice)
         ids = picked(self.id, self.columns) + picked(self.more_ids, self.columns)
         return Layout(
             tables=[self.titles[each] for each in titles],

@@ -54,7 +54,7 @@ class UploadForm(PageForm):
 
 class ThresholdForm(Questions):
     operator = Radios(
-        "A text counts as detected when its score is",
+        "Which scores count as detected?",
         labels.CHOICES["threshold/operator"],
         hint="A z-score usually has to be above the threshold, and a p-value below it.",
     )

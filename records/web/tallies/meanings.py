@@ -154,7 +154,9 @@ class Group:
         was = [each for each in self._recalled[number] if recall.same(each.score, score)]
         if not layout.truth:
             cohort = recall.agreed(each.truth for each in was)
-            row.fields["truth"] = self._ask("cohort", about, Select("Texts", COHORTS), cohort)
+            row.fields["truth"] = self._ask(
+                "cohort", about, Select("Sort of text", COHORTS), cohort
+            )
         if not layout.condition:
             name = recall.agreed(each.condition for each in was) or naming.condition(
                 table,

@@ -6,7 +6,7 @@ from records.domain.document import COHORT_COUNTS
 from records.domain.metrics import rate, unresolved_total
 
 
-def of(result: dict[str, Any]) -> dict[str, Any]:
+def of(result: dict[str, Any], mapping: dict[str, Any]) -> dict[str, Any]:
     conditions = result["conditions"]
     names = {each["key"]: each["name"] for each in conditions}
     files = {file["name"]: file for each in conditions for file in each["evidence"]}
@@ -19,6 +19,7 @@ def of(result: dict[str, Any]) -> dict[str, Any]:
         "kinds": dict.fromkeys(
             kind["name"] for c in conditions for kind in c.get("control_kinds", ())
         ),
+        "filters": _filters(mapping),
         "files": files.values(),
     }
 
@@ -34,3 +35,12 @@ def _cohorts(condition: dict[str, Any]) -> list[dict[str, Any]]:
         }
         for cohort, (yes, no) in COHORT_COUNTS.items()
     ]
+
+
+def _filters(mapping: dict[str, Any]) -> list[tuple[str, list[str]]]:
+    """A saved mapping would otherwise pass over a new file's new values without a word."""
+    kept: dict[str, list[str]] = {}
+    for series in mapping["series"]:
+        for column, values in series.get("where", {}).items():
+            kept.setdefault(column, []).extend(values)
+    return [(column, list(dict.fromkeys(values))) for column, values in kept.items()]

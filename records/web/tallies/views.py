@@ -129,7 +129,8 @@ def preview(request: HttpRequest, upload: Upload) -> HttpResponse:
     if draft:
         messages.success(request, "The counts are in this draft, and the files have been deleted.")
         return redirect("edit_evaluation", draft.pk)
-    return _step_page(request, "preview", form, upload, **readout.of(upload.result or {}))
+    shown = readout.of(upload.result or {}, upload.work.mapping)
+    return _step_page(request, "preview", form, upload, **shown)
 
 
 @of_upload("preview")

@@ -1,0 +1,169 @@
+"""From result files to a draft, in Chromium, with a real web server and worker."""
+
+import json
+from contextlib import suppress
+
+import pytest
+from playwright.sync_api import expect
+
+from records.domain.examples import example
+from tests.browser.checks import assert_sound
+from tests.servers import new_installation
+from tests.tally.files import RESULTS
+
+PASSWORD = "seven conditions of text"
+SECRET = "Zanzibar"
+COUNTED = ("key", "counts", "unresolved", "paired", "token_lengths", "controls_transformed")
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with new_installation(tmp_path_factory.mktemp("tallies")) as site:
+        site.serve()
+        yield site
+
+
+@pytest.fixture(scope="module")
+def session(site, browser):
+    link = site.run("adduser", "the-reporter", "--role", "reporter").stdout.split()[-1]
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto(link)
+        page.get_by_label("New password", exact=True).fill(PASSWORD)
+        page.get_by_label("New password again").fill(PASSWORD)
+        page.get_by_label("Byline").fill("The reporter")
+        press(page, "Save and sign in", "desk")
+        return context.storage_state()
+
+
+@pytest.fixture
+def visit(new_page, site, session):
+    def visit(**options):
+        page = new_page(storage_state=session, **options)
+        page.goto(f"{site.url}/desk/tallies")
+        return page
+
+    return visit
+
+
+def press(page, button, heading):
+    page.get_by_role("button", name=button, exact=True).click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text(heading, ignore_case=True)
+
+
+def choose(page, question, answer):
+    page.get_by_role("group", name=question).get_by_label(answer, exact=True).check()
+
+
+def assert_refused(page, button):
+    page.get_by_role("button", name=button, exact=True).click()
+    expect(page.get_by_role("alert")).to_be_focused()
+    assert_sound(page)
+
+
+def label(page, blank):
+    choose(page, "“watermarked”", "Watermarked")
+    choose(page, "“unwatermarked”", "Not watermarked")
+    page.get_by_label(blank).check()
+    press(page, "Continue", "What counts as detected?")
+
+
+def count(page):
+    page.get_by_label("Above (>)").check()
+    page.get_by_label("Threshold").fill("3")
+    page.get_by_label("Baseline", exact=True).select_option(label="baseline")
+    press(page, "Count", "Check the counts")
+
+
+def assert_saves_the_example(page, site):
+    page.get_by_label("Reason for 6 texts").fill("Too short to score")
+    page.get_by_label("The same texts, detector").check()
+    page.get_by_role("button", name="Save to a draft").click()
+    expect(page.get_by_text("The counts are in this draft")).to_be_visible()
+    draft = site.api("reporter").get(f"evaluations/{page.url.split('/')[-2]}").json()["document"]
+    assert draft["threshold"] == {"operator": ">", "value": 3}
+    conditions = {each["key"]: each for each in draft["conditions"]}
+    assert len(conditions) == 7
+    for expected in example("kgw")["conditions"]:
+        found = conditions[expected["key"]]
+        assert {k: found.get(k) for k in COUNTED} == {k: expected.get(k) for k in COUNTED}
+        for cohort in ("positives", "controls"):
+            assert found.get("not_run", {}).get(cohort) == expected.get("not_run", {}).get(cohort)
+    assert not list((site.data / "uploads").iterdir())
+
+
+def test_the_long_file_becomes_a_draft_through_sound_pages(visit, site):
+    page = visit()
+    assert_refused(page, "Upload")
+    page.get_by_label("Result files").set_input_files(RESULTS / "kgw_long.csv")
+    press(page, "Upload", "Which column is which?")
+    page.get_by_label("z_score").first.uncheck()
+    page.get_by_text("More options").click()
+    assert_refused(page, "Continue")
+    page.get_by_label("z_score").first.check()
+    press(page, "Continue", "What do they mean?")
+    assert_refused(page, "Continue")
+    label(page, "Unresolved:")
+    assert_refused(page, "Count")
+    count(page)
+    page.get_by_label("Reason for 6 texts").fill("")
+    assert_refused(page, "Save to a draft")
+    assert_saves_the_example(page, site)
+
+
+def test_the_wide_file_becomes_a_draft_without_scripts_and_its_mapping_works_again(visit, site):
+    page = visit(java_script_enabled=False)
+    page.get_by_label("Result files").set_input_files(RESULTS / "kgw_wide.jsonl")
+    press(page, "Upload", "Which column is which?")
+    press(page, "Continue", "What do they mean?")
+    label(page, "Not run:")
+    count(page)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="download the mapping").click()
+    mapping = download.value.path()
+    assert len(json.loads(mapping.read_text())["series"]) == 7
+    assert_saves_the_example(page, site)
+
+    page = visit()
+    page.get_by_label("Result files").set_input_files(RESULTS / "kgw_wide.jsonl")
+    page.get_by_label("Saved mapping").set_input_files(mapping)
+    press(page, "Upload", "Check the counts")
+    page.get_by_role("link", name="Columns").click()
+    press(page, "Continue", "What do they mean?")
+    assert_sound(page)
+    press(page, "Delete now and start again", "Count result files")
+
+
+def test_a_secret_in_an_unmapped_column_is_in_no_file_or_log_afterwards(visit, site, tmp_path):
+    lines = (RESULTS / "kgw_long.csv").read_text().splitlines()
+    # Long enough to pass through a temporary file.
+    rows = [f"{lines[0]},text", *(f"{line},{SECRET * 300}" for line in lines[1:])]
+    (tmp_path / "private.csv").write_text("\n".join(rows) + "\n")
+    page = visit()
+    page.get_by_label("Result files").set_input_files(tmp_path / "private.csv")
+    press(page, "Upload", "Which column is which?")
+    press(page, "Continue", "What do they mean?")
+    label(page, "Unresolved:")
+    count(page)
+    assert_saves_the_example(page, site)
+    files = {}
+    for path in site.folder.rglob("*"):
+        # The broker's messages come and go.
+        with suppress(IsADirectoryError, FileNotFoundError):
+            files[path] = path.read_bytes()
+    assert site.server.log in files
+    for text in (SECRET, "Must have at least"):
+        assert [path for path, content in files.items() if text.encode() in content] == []
+
+
+def test_the_waiting_and_unreadable_pages_are_sound(page, sign_in, newsroom, live_server):
+    sign_in(page, newsroom.reporter.user)
+    page.goto(f"{live_server.url}/desk/tallies")
+    file = {"name": "scores.csv.gz", "mimeType": "application/gzip", "buffer": b"\x1f\x8b\x08"}
+    page.get_by_label("Result files").set_input_files(file)
+    press(page, "Upload", "Finding the columns")
+    expect(page.get_by_role("progressbar", name="Finding the columns")).to_be_visible()
+    assert_sound(page)
+    newsroom.work()
+    expect(page.get_by_role("alert")).to_contain_text("Unpack it first")
+    assert_sound(page)
