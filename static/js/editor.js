@@ -7,7 +7,7 @@
       fold.open = true;
     }
     (target.closest(".field") ?? target).scrollIntoView();
-    (target.matches("details") ? target.firstElementChild : target).focus({ preventScroll: true });
+    (target.matches("#needed") ? target.firstElementChild : target).focus({ preventScroll: true });
   }
 
   document.addEventListener("click", (event) => {
@@ -16,6 +16,15 @@
     if (!target) return;
     event.preventDefault();
     reveal(target);
+  });
+
+  // A condition's heading must not go on showing what its inputs no longer hold.
+  form.addEventListener("input", ({ target }) => {
+    const heading = target.closest(".condition")?.firstElementChild;
+    if (target.closest(".counts")) heading.querySelector(".meta")?.remove();
+    if (/^\/conditions\/\d+\/name$/.test(target.name) && target.value.trim()) {
+      heading.querySelector("bdi").textContent = target.value;
+    }
   });
 
   // Pairing: the server says what follows from the baseline. Only answers that are blank, or that

@@ -1,6 +1,5 @@
 """The main job in a real browser: log an evaluation, have it approved, read it from the API."""
 
-import json
 import re
 
 import httpx
@@ -9,8 +8,9 @@ from playwright.sync_api import expect
 
 from records.models import Evaluation, User
 from tests.browser.checks import assert_no_sideways_scroll, assert_sound
+from tests.browser.filling import enter, enter_key, field, press
 from tests.newsroom import Newsroom, document
-from tests.web.editor.documents import FN, TP, saved, typed, with_conditions
+from tests.web.editor.documents import TP, saved, typed, with_conditions
 
 AWKWARD = "<script>alert(1)</script> \u202bשלום " + "W" * 160
 
@@ -35,33 +35,6 @@ def visit(new_page, sign_in, live_server):
 @pytest.fixture
 def read_record(live_server):
     return lambda pk: httpx.get(f"{live_server.url}/api/v1/records/{pk}", trust_env=False).json()
-
-
-def field(page, pointer):
-    return page.locator(f'[name="{pointer}"]')
-
-
-def press(page, name):
-    with page.expect_navigation():
-        page.get_by_role("button", name=name).click()
-
-
-def enter(page, answers):
-    """Answer each question as a person would, opening the folds that hide it."""
-    for pointer, value in answers.items():
-        inputs = field(page, pointer)
-        kind, folded = inputs.first.evaluate("e => [e.type, !e.checkVisibility()]")
-        while folded:
-            inputs.first.locator("xpath=ancestor::details[not(@open)]/summary").first.click()
-            folded = not inputs.first.is_visible()
-        if kind == "radio":
-            page.locator(f'[name="{pointer}"][value="{value}"]').check()
-        elif kind == "checkbox":
-            inputs.set_checked(bool(value))
-        elif kind == "select-one":
-            inputs.select_option(value)
-        else:
-            inputs.fill(value)
 
 
 def test_the_kgw_test_is_logged_approved_by_another_and_read_from_the_api(
@@ -150,11 +123,6 @@ def tab_to(page, selector):
     pytest.fail(f"The Tab key does not reach {selector}")
 
 
-def enter_key(page):
-    with page.expect_navigation():
-        page.keyboard.press("Enter")
-
-
 def test_the_main_job_can_be_done_by_keyboard_alone(newsroom, visit, read_record):
     page = visit("/desk/evaluations/new", newsroom.reporter)
     for pointer, keys in [("/title", "By keyboard"), ("/input_basis", " ")]:
@@ -232,6 +200,9 @@ def test_a_long_draft_is_sound_and_its_links_lead_into_closed_conditions(newsroo
     page.get_by_role("navigation", name="On this page").get_by_text("Summarised").click()
     expect(field(page, "/conditions/5/name")).to_be_in_viewport()
     assert_no_sideways_scroll(page)
+    press(page, "Remove condition 6")
+    expect(page.get_by_role("button", name="Put it back")).to_be_in_viewport()
+    press(page, "Put it back")
     press(page, "Save draft")
     assert saved(draft)["title"] == AWKWARD
     expect(page.get_by_text("Nothing had changed")).to_be_attached()
@@ -259,63 +230,6 @@ def test_the_form_is_sound_when_blank_in_error_and_in_conflict(newsroom, visit):
     page = visit(f"/desk/evaluations/{draft.pk}/copy", newsroom.reporter)
     assert_sound(page)
     page = visit("/desk/evaluations/import", newsroom.reporter)
-    page.get_by_label("Or paste the JSON").fill('{"title": 5}')
+    page.get_by_label("JSON text").fill('{"title": 5}')
     press(page, "Start the draft")
     assert_sound(page)
-
-
-def test_the_calculator_keeps_up_with_typing_and_shows_nothing_stale(visit):
-    page = visit("/calculator")
-    results = page.get_by_role("region", name="Results", exact=True)
-    assert_sound(page)
-    press(page, "Load the illustrative scenario")
-    expect(results).to_contain_text("96.77%")
-    assert_sound(page)
-
-    enter(page, {TP: "sixty"})
-    expect(results).to_contain_text("These need fixing")
-    expect(results).not_to_contain_text("96.77%")
-    enter(page, {TP: "62", FN: "38"})
-    expect(results).to_contain_text("96.88%")
-    expect(field(page, FN)).to_be_focused()
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download as JSON").click()
-    export = json.loads(download.value.path().read_bytes())
-    assert export["results"][0]["detection_rate"]["value"] == 0.62
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download as SVG").first.click()
-    assert download.value.suggested_filename == "watermark-test-rates.svg"
-
-    enter(page, {TP: ""})
-    expect(results).to_contain_text("Still needed")
-    press(page, "Calculate")
-    assert_sound(page)
-    assert page.context.cookies() == []
-
-
-def test_a_slow_reply_to_earlier_input_is_never_shown(visit):
-    page, held = visit("/calculator?scenario"), []
-    results = page.get_by_role("region", name="Results", exact=True)
-    page.route("**/calculator", lambda route: held.append(route), times=2)
-    with page.expect_request("**/calculator"):
-        enter(page, {TP: "61"})
-    enter(page, {TP: "62"})
-    with page.expect_request("**/calculator"):
-        held[0].continue_()
-    expect(results).to_have_attribute("aria-busy", "true")
-    expect(results).not_to_contain_text("61 of 101")
-    held[1].continue_()
-    expect(results).to_contain_text("62 of 102")
-
-    page.route("**/calculator", lambda route: route.fulfill(status=413))
-    enter(page, {TP: "63"})
-    expect(results).to_contain_text("The site did not answer")
-
-
-def test_the_calculator_works_without_scripts(visit):
-    page = visit("/calculator", java_script_enabled=False)
-    page.get_by_label("A reported test").check()
-    for name, count in {"tp": "60", "fn": "40", "fp": "2", "tn": "98"}.items():
-        field(page, f"/conditions/0/counts/{name}").fill(count)
-    enter_key(page)
-    expect(page.get_by_role("region", name="Results", exact=True)).to_contain_text("96.77%")

@@ -48,6 +48,16 @@ def press(post: QueryDict, answers: Answers, keys: Iterator[str]) -> Outcome:
     return Outcome()
 
 
+def undisclosable(answers: Answers) -> dict[str, list[str]]:
+    """The blanks that may be marked as undisclosed, by the pointer of the group that has them."""
+    blanks: dict[str, list[str]] = {}
+    for problem in missing_context({"input_basis": "user_reported"} | answers):
+        group, _, name = problem.pointer.rpartition("/")
+        if name not in ("title", "name"):
+            blanks.setdefault(group, []).append(name)
+    return blanks
+
+
 def _on_condition(
     verb: str, index: int, part: str, answers: Answers, keys: Iterator[str]
 ) -> Outcome:
@@ -120,12 +130,8 @@ def _fill_from_baseline(answers: Answers, index: int) -> Outcome:
 
 
 def _mark_undisclosed(answers: Answers, group: Answers, pointer: str) -> Outcome:
-    marked = []
-    for problem in missing_context(examine(answers, need=Need.DRAFT)[0]):
-        parent, _, name = problem.pointer.rpartition("/")
-        if parent == pointer and name not in ("title", "name", *group):
-            group[name] = UNDISCLOSED
-            marked.append(problem.pointer)
-    if not marked:
+    names = undisclosable(answers).get(pointer)
+    if not names:
         return Outcome(pointer or "/tested_on", "Nothing that is needed here was blank.")
-    return Outcome(marked[0])
+    group |= dict.fromkeys(names, UNDISCLOSED)
+    return Outcome(f"{pointer}/{names[0]}")

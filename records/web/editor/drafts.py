@@ -21,7 +21,7 @@ from records.web.editor.buttons import Outcome, press
 from records.web.editor.form import DocumentForm
 from records.web.editor.keys import unused_keys, with_keys
 from records.web.editor.merging import merge
-from records.web.editor.opening import Opening, documents_of
+from records.web.editor.opening import Opening, documents_of, live_document
 from records.web.staff import actor, staff
 
 _FINAL = (State.WITHDRAWN, State.DISCARDED)
@@ -125,7 +125,9 @@ def _overtaken(
     if is_saved_already and evaluation.state not in _FINAL:
         return _move_on(request, evaluation, opening, answers)
     now = Opening.of(evaluation)
-    merged, clashes = merge(opened=opening.answers, mine=answers, theirs=now.answers)
+    merged, clashes = merge(
+        opened=opening.answers, mine=answers, theirs=now.answers, live=live_document(evaluation)
+    )
     since = evaluation.revisions.filter(number__gt=opening.revision).order_by("number")
     before = evaluations.revision(evaluation.pk, opening.revision)
     overtaken = {

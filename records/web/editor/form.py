@@ -6,17 +6,22 @@ from functools import cached_property
 from typing import Any
 
 from django.forms.utils import flatatt
+from django.utils.text import Truncator
 
 from records.domain import labels
 from records.domain.document import CONTEXT_GROUPS
 from records.domain.fields import UNDISCLOSED
 from records.domain.problems import Problem
+from records.domain.readers import MAX_TEXT
+from records.domain.secrecy import holds_secret
 from records.web.editor.answers import Answers, by_key, leaves, without_blanks
-from records.web.editor.buttons import DESCRIPTION, Outcome
+from records.web.editor.buttons import DESCRIPTION, Outcome, undisclosable
 from records.web.editor.questions import LISTS, QUESTIONS, Question
 
 # With more conditions than this, only those that need attention have their inputs on the page.
 DRAWN = 20
+# With no more than this, all of them start unfolded.
+UNFOLDED = 3
 # How many problems a list shows.
 LISTED = 60
 
@@ -46,10 +51,12 @@ class DocumentForm:
         self.outcome = outcome or Outcome()
         self.clashes = list(clashes)
         self.opened_conditions = by_key(opened or {})
+        self.undisclosable = undisclosable(answers)
         self.fields = Part(self, "", "", answers)
 
-        wanted = [self.outcome.focus, *(each.pointer for each in self.problems + self.clashes)]
-        self.unfolded = {parent for pointer in wanted for parent in _lineage(pointer)}
+        self.faulty = {parent for each in self.problems for parent in _lineage(each.pointer)}
+        wanted = [self.outcome.focus, *(each.pointer for each in self.clashes)]
+        self.unfolded = self.faulty.union(*map(_lineage, wanted))
         self.drawn = [part.pointer for part in self.conditions]
         if len(self.drawn) > DRAWN:
             self.drawn = [pointer for pointer in self.drawn if pointer in self.unfolded][:DRAWN]
@@ -83,8 +90,9 @@ class DocumentForm:
     def links(self, problems: Iterable[Problem]) -> list[Link]:
         """The id to link to, the field in words and the message, in the order of the document."""
         found = sorted(problems, key=lambda problem: _position(problem.pointer))
+        names = {"conditions": [{"name": each.heading} for each in self.conditions]}
         links = [
-            (_id(self.home(each.pointer)), labels.describe(each.pointer, self.answers), each.detail)
+            (_id(self.home(each.pointer)), labels.describe(each.pointer, names), each.detail)
             for each in found[:LISTED]
         ]
         if more := len(found[LISTED:]):
@@ -115,7 +123,8 @@ class Part:
     """A field, a group of fields or a list. A template reaches a group's fields by name."""
 
     def __init__(self, form: DocumentForm, pointer: str, path: str, typed: Any) -> None:
-        self.form, self.pointer, self.path, self.typed = form, pointer, path, typed or ""
+        self.form, self.pointer, self.path = form, pointer, path
+        self.typed: Any = typed or ""
         self.id = _id(pointer)
 
     def __getitem__(self, name: str) -> "Part":
@@ -186,7 +195,11 @@ class Part:
 
     @property
     def is_open(self) -> bool:
-        return self.needs_attention or bool(without_blanks(self.typed))
+        return self.needs_attention or self.is_answered
+
+    @property
+    def is_answered(self) -> bool:
+        return bool(without_blanks(self.typed))
 
     @property
     def question(self) -> Question:
@@ -213,8 +226,10 @@ class Part:
     @property
     def choices(self) -> list[tuple[str, str]]:
         if self.path == "conditions/paired/baseline":
-            others = (c for c in self.form.conditions if c.pointer not in _lineage(self.pointer))
-            choices = {other.typed["key"]: other.as_baseline for other in others}
+            others = (
+                c for c in self.form.conditions if not self.pointer.startswith(f"{c.pointer}/")
+            )
+            choices = {other.typed["key"]: other.heading for other in others}
             stray = "A condition that was removed"
         else:
             choices = dict(labels.CHOICES.get(self.path, {"yes": "Yes", "no": "No"}))
@@ -227,14 +242,13 @@ class Part:
 
 
 class Condition(Part):
-    @property
+    @cached_property
     def heading(self) -> str:
-        return str(self.typed.get("name") or f"Condition {self.number}")
-
-    @property
-    def as_baseline(self) -> str:
-        detected = self.typed.get("counts", {}).get("tp")
-        return self.heading[:80] + (f" ({detected[:13]} detected)" if detected else "")
+        """Its name, unless that may hold a secret: messages and links repeat this."""
+        name = self.typed.get("name", "")[:MAX_TEXT]
+        if not name or holds_secret(name):
+            return f"Condition {self.number}"
+        return Truncator(name).chars(120)
 
     @property
     def anchor(self) -> str:
@@ -243,7 +257,7 @@ class Condition(Part):
 
     @property
     def has_errors(self) -> bool:
-        return any(self.pointer in _lineage(pointer) for pointer in self.form.errors)
+        return self.pointer in self.form.faulty
 
     @property
     def needs_describing(self) -> bool:
@@ -255,7 +269,7 @@ class Condition(Part):
 
     @property
     def is_open(self) -> bool:
-        return self.needs_attention or len(self.form.conditions) == 1
+        return self.needs_attention or len(self.form.conditions) <= UNFOLDED
 
     @property
     def is_as_opened(self) -> bool:

@@ -11,16 +11,19 @@ from records.web.editor.keys import unused_keys
 Clashes = list[Problem]
 
 
-def merge(*, opened: Answers, mine: Answers, theirs: Answers) -> tuple[Answers, Clashes]:
+def merge(
+    *, opened: Answers, mine: Answers, theirs: Answers, live: Answers
+) -> tuple[Answers, Clashes]:
     clashes: Clashes = []
     mine = without_blanks(mine)
-    _separate_additions(opened, mine, theirs)
+    _separate_additions(opened, mine, theirs, live)
     return _merge(opened, mine, theirs, "", clashes) or {}, clashes
 
 
-def _separate_additions(opened: Answers, mine: Answers, theirs: Answers) -> None:
+def _separate_additions(opened: Answers, mine: Answers, theirs: Answers, live: Answers) -> None:
     """Each may have added a condition, and been given the same key for it."""
-    keys, old, others = unused_keys(opened, mine, theirs), by_key(opened), by_key(theirs)
+    keys = unused_keys(opened, mine, theirs, live)
+    old, others = by_key(opened), by_key(live) | by_key(theirs)
     renamed = {
         key: next(keys)
         for key, condition in by_key(mine).items()

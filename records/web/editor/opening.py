@@ -46,7 +46,8 @@ class Opening:
 
 def documents_of(evaluation: Evaluation | None) -> list[Document]:
     """The documents whose condition keys a new condition must not take."""
-    if evaluation is None:
-        return []
-    live = [evaluation.edition.revision.document] if evaluation.edition else []
-    return [evaluation.head.document, *live]
+    return [evaluation.head.document, live_document(evaluation)] if evaluation else []
+
+
+def live_document(evaluation: Evaluation) -> Document:
+    return evaluation.edition.revision.document if evaluation.edition else {}

@@ -72,13 +72,15 @@ _CONDITION = {
     ),
     "paired/now_unresolved": Question(
         "count",
-        "They must also be listed under “Examples that got no yes or no”.",
+        "List them under “Examples that got no yes or no” too. Leave this blank only if there "
+        "were none.",
         label="How many earlier detections can no longer be scored?",
     ),
     "paired/detected_before": Question(
         "count",
-        "Count only watermarked examples that got a yes or no both times.",
-        label="How many of the rest were detected before?",
+        "Count only watermarked examples that got a yes or no both times, so leave out any that "
+        "can no longer be scored.",
+        label="How many examples were detected before?",
     ),
     "paired/detected_both": Question(
         "count",
@@ -97,7 +99,12 @@ _CONDITION = {
             strict=True,
         )
     },
-    **{f"length_bands/{name}": Question("count") for name in ("min", "max", *COUNTS)},
+    "length_bands/min": Question("count"),
+    "length_bands/max": Question("count"),
+    "length_bands/tp": Question("count", label="Detected"),
+    "length_bands/fn": Question("count", label="Missed"),
+    "length_bands/fp": Question("count", label="Controls flagged"),
+    "length_bands/tn": Question("count", label="Controls not flagged"),
     "control_kinds/name": Question("text"),
     "control_kinds/fp": Question("count", label="Flagged"),
     "control_kinds/tn": Question("count", label="Not flagged"),

@@ -15,20 +15,20 @@ from records.models import Evaluation, Role
 from records.selectors import evaluations
 from records.services import drafting
 from records.web.editor.buttons import DESCRIPTION
+from records.web.editor.form import LISTED
 from records.web.forms import Checkbox, LongText, PageForm
 from records.web.staff import actor, attempt, form_page, posted, staff
 
 
 class ImportForm(PageForm):
     file = forms.FileField(
-        label="Choose a file",
+        label="JSON file",
         help_text="Up to 1 MB.",
         required=False,
         allow_empty_file=True,
-        template_name="parts/field.html",
         widget=forms.FileInput(attrs={"accept": ".json,application/json"}),
     )
-    text = LongText("Or paste the JSON", rows=12, spellcheck="false")
+    text = LongText("JSON text", hint="Or paste it here.", rows=12, spellcheck="false")
 
     def content(self) -> bytes:
         file, text = self.cleaned_data["file"], self["text"].data or ""
@@ -40,7 +40,7 @@ class ImportForm(PageForm):
     def add_problems(self, invalid: Invalid) -> None:
         """The document has no inputs here, so each problem says where in the JSON it is."""
         name = "text" if self.cleaned_data.get("file") is None else "file"
-        for problem in invalid.problems[:60]:
+        for problem in invalid.problems[:LISTED]:
             self.add_error(name, _located(problem))
 
 

@@ -200,3 +200,9 @@ def test_problems_in_every_one_of_200_conditions_all_link_to_the_page(newsroom, 
 def test_a_request_that_no_form_would_send_is_not_a_server_error(newsroom, client, address, body):
     client.force_login(newsroom.reporter.user)
     assert client.post(address, body, follow=True).status_code in (200, 400, 422)
+
+
+def test_a_suspected_secret_stays_in_its_input_and_is_repeated_nowhere(blank):
+    blank.fill({"/conditions/0/name": "hashing_key=15485863", TP: "x"}).press("save")
+    assert blank["/conditions/0/name"] == "hashing_key=15485863"
+    assert blank.response.text.count("15485863") == 1

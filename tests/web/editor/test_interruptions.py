@@ -138,3 +138,10 @@ def test_input_outlives_an_expired_sign_in_and_the_new_token(newsroom, draft, mi
     mine.client.cookies[settings.CSRF_COOKIE_NAME] = "n" * 32
     mine.press("Continue").press("Send what I typed")
     assert saved(draft) == document("kgw", summary="Typed\nwith care")
+
+
+def test_an_added_condition_gives_up_a_key_that_was_published_meanwhile(newsroom, draft, mine):
+    mine.press("add:/conditions").fill({"/conditions/7/name": "Mine"})
+    published = newsroom.save(draft, document("kgw", {"/conditions/6/key": "c1"}))
+    newsroom.save(newsroom.approve(newsroom.submit(published)), document("kgw"))
+    assert saved(mine.press("save").press("save"))["conditions"][7] == {"key": "c2", "name": "Mine"}
