@@ -233,3 +233,15 @@ def test_the_form_is_sound_when_blank_in_error_and_in_conflict(newsroom, visit):
     page.get_by_label("JSON text").fill('{"title": 5}')
     press(page, "Start the draft")
     assert_sound(page)
+
+
+def test_a_draft_too_long_to_draw_whole_is_edited_a_condition_at_a_time(newsroom, visit):
+    draft = newsroom.draft(with_conditions(21, name=AWKWARD))
+    page = visit(f"/desk/evaluations/{draft.pk}/edit", newsroom.reporter)
+    press(page, "Edit condition 21")
+    expect(field(page, "/conditions/20/name")).to_be_focused()
+    assert_sound(page)
+    enter(page, {"/conditions/20/name": "The last"})
+    press(page, "Edit condition 12")
+    press(page, "Save draft")
+    assert saved(draft)["conditions"][20]["name"] == "The last"
