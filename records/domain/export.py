@@ -1,5 +1,7 @@
 """The export: a document with its results, cautions, method and public history."""
 
+import json
+import re
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from typing import Any
@@ -39,10 +41,18 @@ LIMITS = (
 
 Json = dict[str, Any]
 
+_sorted_json = json.JSONEncoder(
+    ensure_ascii=False, allow_nan=False, sort_keys=True, separators=(",", ":")
+).encode
+_PYTHONS_OWN_NUMBER = re.compile(r"\.0[,\]}]|e[-+]\d+[,\]}]")
+
 
 def canonical(value: Any) -> bytes:
     """RFC 8785 JSON: the same value always gives the same bytes."""
-    return rfc8785.dumps(value)
+    # The standard encoder is several times faster. With ASCII keys, which all of ours are, it
+    # differs only in writing a number as 1.0 or with an exponent.
+    text = _sorted_json(value)
+    return rfc8785.dumps(value) if _PYTHONS_OWN_NUMBER.search(f"{text},") else text.encode()
 
 
 def timestamp(moment: datetime) -> str:

@@ -49,7 +49,7 @@ def occurrences(
 def _field(parent: dict[str, Any], key: str) -> str:
     """A change's `before` and `after` belong to the field that its pointer names."""
     if key in ("before", "after"):
-        return next(step for step in parent["pointer"].split("/")[::-1] if not step.isdigit())
+        return next(step for step in str(parent["pointer"]).split("/")[::-1] if not step.isdigit())
     return key
 
 

@@ -35,7 +35,7 @@ def history(evaluation: Evaluation, *, cursor: int | None = None) -> Page[Step]:
         action__in=[Action.APPROVED, Action.DISCARDED], revision__gte=shown[-1].number
     )
     outcomes = list(endings.select_related("user").order_by("pk")[:SHOWN])
-    documents = {revision.number: revision.document for revision in revisions}
+    documents: dict[int, Any] = {revision.number: revision.document for revision in revisions}
     steps = [
         Step(
             revision,

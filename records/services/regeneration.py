@@ -5,9 +5,10 @@ at any point, and each record still gets exactly one new export.
 """
 
 import time
+from typing import Any
 
 from django.db import OperationalError, connection
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from records.models import Action, Evaluation, Interface, Job, LedgerEntry, SourceReview
 from records.selectors import sources
@@ -25,7 +26,7 @@ def run(job: Job) -> None:
     assert review is not None
     owed = sources.citing(review.source_id).filter(record__exported_review__lt=review.pk)
     Job.objects.filter(pk=job.pk).update(total=F("done") + owed.count())
-    positions = owed.order_by("record_id").values_list("record__position", flat=True)
+    positions: QuerySet[Any, Any] = owed.order_by("record_id").values_list("record_id", flat=True)
     failures: list[str] = []
     last = -1
     while batch := list(positions.filter(record_id__gt=last)[:BATCH]):

@@ -1,5 +1,6 @@
 """What an editor does with work in review: publish it, or send it back."""
 
+import json
 from hashlib import sha256
 
 from records.domain import actions, diff, metrics
@@ -80,13 +81,13 @@ def _require_alone(contributors: list[User], alone: bool) -> None:
 
 def _create_edition(evaluation: Evaluation, editor: User, contributors: list[User]) -> Edition:
     revision, previous = evaluation.head, evaluation.edition
-    results = metrics.results(revision.document)
+    results = canonical(metrics.results(revision.document))
     edition = Edition.objects.create(
         evaluation=evaluation,
         number=previous.number + 1 if previous else 1,
         revision=revision,
-        results=results,
-        results_sha256=sha256(canonical(results)).hexdigest(),
+        results=json.loads(results),
+        results_sha256=sha256(results).hexdigest(),
         approved_by=editor,
         review={
             "logged_by": [person.byline for person in contributors],

@@ -126,8 +126,8 @@ def _publish(documents, reporter, editor):
             evaluation=revision.evaluation,
             number=1,
             revision=revision,
-            results=(results := metrics.results(revision.document)),
-            results_sha256=sha256(canonical(results)).hexdigest(),
+            results=json.loads(results := canonical(metrics.results(revision.document))),
+            results_sha256=sha256(results).hexdigest(),
             review=review,
             approved_by=editor,
         )
