@@ -5,6 +5,7 @@ own, on PostgreSQL if DATABASE_URL names a server.
 """
 
 import json
+import os
 import re
 import signal
 import sqlite3
@@ -69,13 +70,11 @@ def compare(ours, peer, folder, seconds):
 
 def start_peer(stack, path):
     port = free_port()
-    for number in range(2):
-        process = Process(
-            [sys.executable, "-m", "tests.benchmarks.reads_peer", path, port],
-            log=path.with_name(f"peer-{number}.txt"),
-        )
-        stack.callback(process.stop, signal.SIGKILL)
-        process.wait_until(lambda process=process: "Listening" in process.output)
+    command = [sys.executable, "-m", "tests.benchmarks.reads_peer", path, port]
+    peer = Process(command, log=path.with_suffix(".txt"))
+    stack.callback(peer.popen.wait)
+    stack.callback(os.killpg, peer.pid, signal.SIGKILL)
+    peer.wait_until(lambda: peer.output.count("Listening") == 2)
     return f"http://127.0.0.1:{port}"
 
 

@@ -1,5 +1,6 @@
-"""Datasette at its fastest: `python -m tests.benchmarks.reads_peer FILE PORT` is one process."""
+"""Datasette at its fastest, in two processes: `python -m tests.benchmarks.reads_peer FILE PORT`."""
 
+import os
 import socket
 import sys
 
@@ -8,7 +9,8 @@ from datasette.app import Datasette
 
 if __name__ == "__main__":
     path, port = sys.argv[1:]
-    # Two of these share the port. uvicorn's own --workers loses TCP_NODELAY, and 40 ms a request.
+    # uvicorn's own --workers loses TCP_NODELAY, and with it 40 ms a request.
+    os.fork()
     listener = socket.create_server(("127.0.0.1", int(port)), reuse_port=True)
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     app = Datasette(immutables=[path], settings={"suggest_facets": False}).app()
