@@ -26,7 +26,7 @@ class _ManyFiles(forms.FileInput):
 
 
 class UploadForm(PageForm):
-    files = Text(
+    results = Text(
         "Result files",
         hint="CSV, TSV, JSON, JSON Lines, Excel (.xlsx) or Parquet. If the results are in "
         "several files, choose them all at once.",
@@ -46,7 +46,7 @@ class UploadForm(PageForm):
     def add_problems(self, invalid: Invalid) -> None:
         for problem in invalid.problems[:PROBLEMS_SHOWN]:
             if problem.pointer.startswith("/files"):
-                self.add_error("files", problem.detail)
+                self.add_error("results", problem.detail)
             else:
                 place = "" if problem.pointer == "/mapping" else f"At {problem.pointer}: "
                 self.add_error("mapping", place + problem.detail)

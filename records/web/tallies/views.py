@@ -37,7 +37,7 @@ def new(request: HttpRequest) -> HttpResponse:
     form = UploadForm(posted(request), request.FILES or None)
 
     def start() -> Upload:
-        files = request.FILES.getlist("files")
+        files = request.FILES.getlist("results")
         return tallies.start(files=files, mapping=form.saved_mapping(), actor=actor(request))
 
     if upload := attempt(form, start):

@@ -44,7 +44,7 @@ class Steps(Tab):
 
     def upload(self, *files, mapping=None):
         self.open("/desk/tallies")
-        data = {"csrfmiddlewaretoken": self["csrfmiddlewaretoken"], "files": files}
+        data = {"csrfmiddlewaretoken": self["csrfmiddlewaretoken"], "results": files}
         if mapping is not None:
             text = mapping if isinstance(mapping, str | bytes) else json.dumps(mapping)
             data["mapping"] = file("mapping.json", text)
