@@ -44,7 +44,7 @@ Json = dict[str, Any]
 _sorted_json = json.JSONEncoder(
     ensure_ascii=False, allow_nan=False, sort_keys=True, separators=(",", ":")
 ).encode
-_PYTHONS_OWN_NUMBER = re.compile(r"\.0[,\]}]|e[-+]\d+[,\]}]")
+_PYTHONS_OWN_NUMBER = re.compile(r"[:,\[][-\d.]+(?:\.0|e[-+]\d+)[,\]}]")
 
 
 def canonical(value: Any) -> bytes:
@@ -52,7 +52,7 @@ def canonical(value: Any) -> bytes:
     # The standard encoder is several times faster. With ASCII keys, which all of ours are, it
     # differs only in writing a number as 1.0 or with an exponent.
     text = _sorted_json(value)
-    return rfc8785.dumps(value) if _PYTHONS_OWN_NUMBER.search(f"{text},") else text.encode()
+    return rfc8785.dumps(value) if _PYTHONS_OWN_NUMBER.search(f"[{text}]") else text.encode()
 
 
 def timestamp(moment: datetime) -> str:
