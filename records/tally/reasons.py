@@ -12,6 +12,7 @@ NO_REASON = "No score"
 MAX_REASONS = 10
 _OTHER = "Other detector errors"
 _WORDS, _CHARACTERS = 10, 80
+_NAMES_A_SECRET = r"((?:\b|_)(?i:keys?|seeds?|salt|secret|pass(?:word|phrase)|bearer)|[a-z]Key)\b.*"
 
 
 def shorten(messages: pl.Series) -> pl.Series:
@@ -25,13 +26,14 @@ def shorten(messages: pl.Series) -> pl.Series:
         .str.replace(r"""^((?:\w+\.)*\w*(?:Error|Exception))\(["']?""", "$1: ")
         .str.replace(r"(?s)KeyError.*", "KeyError")
         .str.replace_all(r"`(\d{1,4})`", "$1")
+        .str.replace(r"(?s)(\S+@|\S*/\S*/|\b[A-Z]:\\|https?:).*", "")
         # Data comes after a colon, a dash, an equals sign, a bracket or a quote mark.
         .str.extract(
             r"^((?:(?:\w+\.)*\w*(?i:error|exception|warning): *)?"
             r"""(?:[\p{L}\p{M}\p{N} _,/<>%-]|\b['’.]\b)*)"""
         )
         .str.replace(r" - .*", "")
-        .str.replace(r"(?i)\b(keys?|seeds?|salt|secret|password)\b.*", "$1")
+        .str.replace(_NAMES_A_SECRET, "$1")
         .str.replace(r"(?i)\b(on|for|in|from) (the )?(text|input|prompt|document)\b.*", "")
         .str.replace(r"(\S*\d{5}|\b\w*\d\w{6}|\b\w{6,}\d|\d+,? ?\d+, ?\d|\w{40}).*", "")
         # A long run of words that no error introduces is more likely the text itself.
