@@ -48,6 +48,29 @@ def test_a_sheets_row_of_totals_is_not_counted(workbook):
     assert "row 3: This looks like a summary" in refusal(path, series=TWO_COLUMNS)
 
 
+def test_a_merged_label_belongs_to_every_row_that_it_covers(tmp_path):
+    frame = pd.concat(
+        {"small": pd.DataFrame(RECORDS), "large": pd.DataFrame(RECORDS[:1])}, names=["model"]
+    )
+    frame.droplevel(1).set_index(["label", "id"], append=True).to_excel(path := tmp_path / "r.xlsx")
+    assert counts(path, series={"where": {"model": ["small"]}}) == COUNTS
+
+
+def test_a_merged_score_is_refused_but_a_merged_title_is_not(workbook):
+    book = openpyxl.load_workbook(path := workbook(Data=[["Results"], HEADER, *ROWS]))
+    book["Data"].merge_cells("A1:D1")
+    book.save(path)
+    assert counts(path) == COUNTS
+    book["Data"].merge_cells("C3:C4")
+    book.save(path)
+    assert "row 3, column 'score': A merged cell" in refusal(path)
+
+
+def test_a_zip_archive_is_not_called_damaged(tmp_path):
+    pd.DataFrame(RECORDS).to_csv(path := tmp_path / "r.zip")
+    assert "Unpack it" in refusal(path)
+
+
 def test_parquet_columns_may_be_nested_and_of_any_plain_type(tmp_path):
     frame = pl.DataFrame(RECORDS).select(
         pl.col("id").cast(pl.Binary).alias("ID"),

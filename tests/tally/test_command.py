@@ -63,6 +63,7 @@ def test_what_the_web_server_imports_does_not_load_polars():
 
 def test_the_manuals_example_runs_as_written(dnwm_tally, save):
     page = (Path(__file__).parents[2] / "docs" / "result-files.md").read_text()
+    page = page.partition("## From the command line")[2]
     table, mapping, command = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)[:3]
     save("scores.csv", table)
     save("mapping.json", mapping)

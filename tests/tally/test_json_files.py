@@ -3,7 +3,7 @@ import json
 import pandas as pd
 import pytest
 
-from tests.tally.files import COUNTS, JSONL, RECORDS, SERIES, TWO_COLUMNS, counts, refusal
+from tests.tally.files import COUNTS, JSONL, RECORDS, SERIES, TWO_COLUMNS, counts, refusal, run
 
 FRAME = pd.DataFrame(RECORDS)
 ARRAY = json.dumps(RECORDS, indent=2)
@@ -84,3 +84,12 @@ def test_a_summary_table_is_not_taken_for_the_lists_it_sums_up(save):
     path = save("r.json", json.dumps(data))
     assert "'means', '.'" in refusal(path, series=TWO_COLUMNS)
     assert counts(path, series=[each | {"rows": "."} for each in TWO_COLUMNS])["tp"] == 2
+
+
+def test_a_line_of_settings_is_not_an_example_with_no_score(save):
+    examples = '{"n": 1, "marked": 5, "plain": 1}\n{"n": 2}\n'
+    assert (
+        len(run(save("r.jsonl", examples), series=TWO_COLUMNS)["conditions"][0]["unresolved"]) == 2
+    )
+    path = save("r.jsonl", '{"model": "opt"}\n' + examples)
+    assert "row 1: This has none of the keys" in refusal(path, series=TWO_COLUMNS)

@@ -124,8 +124,18 @@ def test_a_single_column_keeps_its_missing_score_and_its_decimal_commas(save):
     [
         ("id,marked,plain\na,5,1\nb,6,2\nTotal,11,3\n", "row 4: This looks like a summary"),
         ("id,marked,plain\na,5,1\n\nMean:,5,1\n,,\n", "row 4: This looks like a summary"),
+        ("id,marked,plain\na,5,1\nb,6,2\nMean,5,1\nSpread,1,1\n", "row 4: This looks like a sum"),
+        ("id;marked;plain\n1;5;1\n2;6;2\nMittelwert;5,5;1,5\n", "row 4: This looks like a summary"),
+        ("id,marked,plain\nt1,5,1\nt2,6,2\n,5.5,1.5\n", "row 4: This looks like a summary"),
+        ('id,text,marked,plain\n0,,5,1\n1,"a,\nb",5,1\nMoyenne,"c\n",5,1\n', "row 4: This"),
         ("id,marked,plain\n,-,-\na,5,1\n", "row 2: This looks like a row of units"),
     ],
 )
 def test_a_row_of_totals_or_units_is_not_counted_as_an_example(content, message, save):
     assert message in refusal(save("r.csv", content), series=TWO_COLUMNS)
+
+
+@pytest.mark.parametrize("first", [["mean"] * 3, ['"a\nTotal,1,2\nb"', "c", "d"], ["1", "2", "2b"]])
+def test_examples_that_only_resemble_a_summary_are_counted(first, save):
+    path = save("r.csv", "first,marked,plain\n" + "".join(f"{cell},5,1\n" for cell in first))
+    assert counts(path, series=TWO_COLUMNS) == {"tp": 3, "fn": 0, "fp": 0, "tn": 3}

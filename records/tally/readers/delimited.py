@@ -8,8 +8,9 @@ slower and says where the fault is.
 import csv
 import io
 import re
+from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, islice
 
@@ -71,7 +72,9 @@ class _Body:
     separator: str
     row: int
     empty_row: int | None = None
-    last_row: tuple[int, Sequence[str]] = (0, ())
+    last_rows: deque[tuple[int, Sequence[str]]] = field(
+        default_factory=lambda: deque(maxlen=header.LAST_ROWS)
+    )
 
     def read(self, blocks: Iterator[bytes]) -> Iterator[Block]:
         rest = b""
@@ -84,8 +87,8 @@ class _Body:
             if columns is not None:
                 rows, rest = numbered(self.row, count), block[end:]
                 self.row += count
-                line = block[block.rfind(b"\n", 0, end - 1) + 1 : end].decode().replace('"', "")
-                self.last_row = self.row - 1, line.split(self.separator)
+                last = self._last_rows(block, end, quoted=quoted)
+                self.last_rows.extend(enumerate(last, self.row - len(last)))
             else:
                 columns, rows = self._parse_strictly(block, blocks, quoted=quoted)
                 rest = b""
@@ -94,7 +97,24 @@ class _Body:
             yield self._block(columns, rows)
         if rest:
             yield self._block(*self._parse_strictly(rest, blocks, quoted=True))
-        self.head.check_last_row(self.source, *self.last_row)
+        self.head.check_last_rows(self.source, dict(self.last_rows))
+
+    def _last_rows(self, block: bytes, end: int, *, quoted: bool) -> list[list[str]]:
+        """The cells of the last few whole rows, found by going back from `end`."""
+        rows: list[list[str]] = []
+        start, quotes = end, 0
+        while self.head.unlabelled and start and len(rows) < header.LAST_ROWS:
+            line = block.rfind(b"\n", 0, start - 1) + 1
+            quotes += block.count(b'"', line, start) if quoted else 0
+            start = line
+            if quotes % 2 == 0:
+                # Quoted text may hold separators and line breaks, which only need to go.
+                pieces = block[start : end - 1].decode().split('"')
+                if quoted:
+                    pieces[1::2] = [piece.replace(self.separator, " ") for piece in pieces[1::2]]
+                rows.append("".join(pieces).split(self.separator))
+                end = start
+        return rows[::-1]
 
     def _block(self, columns: dict[str, pl.Series], rows: pl.Series) -> Block:
         if self.empty_row is not None and len(rows) and rows[-1] > self.empty_row:
@@ -178,7 +198,7 @@ class _Body:
                     if len(cells) != self.head.width:
                         raise self._ragged(len(cells))
                     rows.append(self.row)
-                    self.last_row = self.row, cells
+                    self.last_rows.append((self.row, cells))
                     for position, column in kept.items():
                         column.append(cells[position])
                 elif self.head.only_scores and max(len(cells), 1) == self.head.width:

@@ -1,18 +1,24 @@
 """Which of the first rows of a text table or a sheet holds the column names."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from records.domain.problems import Invalid
 from records.tally.labels import BLANKS, fold, is_number
 from records.tally.readers.source import Request, Source, is_name
 
 SAMPLE_ROWS = 200
+LAST_ROWS = 20
 _TITLE_ROWS = 30
 _LONGEST_CELL = 200
 _VERDICTS = {"true", "false", "yes", "no"}
-_SUMMARY = re.compile(r"((grand |sub)?totals?|sum|mean|average|avg|median|std|stdev|count):?")
+_SUMMARY = re.compile(
+    r"((grand |sub)?totals?|sum|mean|average|avg|median|sd|std|stdev|count|min|max|overall):?"
+)
+_ID = re.compile(r"[\w-]*\d")
 _UNIT = re.compile(r"-?|\(.*\)|\[.*\]")
 
 Rows = Sequence[Sequence[str]]
@@ -26,11 +32,26 @@ class Header:
     # Then a row of blank scores looks just like an empty row.
     only_scores: bool
     unlabelled: bool
+    scores: Sequence[int]
 
-    def check_last_row(self, source: Source, row: int, cells: Sequence[str]) -> None:
-        if self.unlabelled and _SUMMARY.fullmatch(next(filter(None, map(fold, cells)), "")):
-            detail = "This looks like a summary of the rows above, not an example. Remove it."
+    def check_last_rows(self, source: Source, rows: Mapping[int, Sequence[str]]) -> None:
+        """Refuse totals and averages, which no label would tell from examples."""
+        if self.unlabelled and (row := _named_summary(rows) or self._without_id(rows)):
+            detail = (
+                "This looks like a summary of the rows above, not an example. "
+                "Remove it, or give it an id like theirs."
+            )
             raise source.refusal("ambiguous_row", detail, row=row)
+
+    def _without_id(self, rows: Mapping[int, Sequence[str]]) -> int | None:
+        """Where the ids in the first column stop and the scores go on, in any language."""
+        ids = list(takewhile(_ID.fullmatch, (cells[0].strip() for cells in rows.values())))
+        rest = list(rows)[len(ids) :]
+        if 0 in self.scores or not 1 < len(ids) == len(set(ids)):
+            return None
+        if any(re.search(r"\d", rows[row][0]) for row in rest):
+            return None
+        return next((n for n in rest if all(_is_result(rows[n][at]) for at in self.scores)), None)
 
 
 def find(source: Source, rows: Rows, request: Request) -> Header | None:
@@ -44,8 +65,9 @@ def find(source: Source, rows: Rows, request: Request) -> Header | None:
             if names.count(fold(name)) > 1:
                 raise source.repeats(name, row=index + 1)
         positions = {name: names.index(fold(name)) for name in request.columns}
+        scores = [positions[name] for name in request.scores]
         for number, above in enumerate(rows[:index], 1):
-            if _could_be_data(above, names, [positions[name] for name in request.scores]):
+            if _could_be_data(above, names, scores):
                 detail = (
                     f"This looks like a result, but the column names are in row {index + 1}. "
                     "Move it below them, or remove it."
@@ -55,7 +77,7 @@ def find(source: Source, rows: Rows, request: Request) -> Header | None:
         if request.unlabelled and not only_scores and _is_units(rows[index + 1 : index + 2]):
             detail = "This looks like a row of units, not an example. Remove it."
             raise source.refusal("ambiguous_row", detail, row=index + 2)
-        return Header(index + 1, len(cells), positions, only_scores, request.unlabelled)
+        return Header(index + 1, len(cells), positions, only_scores, request.unlabelled, scores)
     return None
 
 
@@ -112,6 +134,15 @@ def _could_be_data(cells: Sequence[str], names: Sequence[str], scores: Sequence[
         len(cells) == len(names)
         and filled > sum(map(bool, names)) / 2
         and any(_is_result(cells[position]) for position in scores)
+    )
+
+
+def _named_summary(rows: Mapping[int, Sequence[str]]) -> int | None:
+    words = {row: next(filter(None, map(fold, cells)), "") for row, cells in rows.items()}
+    # A word that keeps coming is a setting, such as the "mean" detector.
+    times = Counter(words.values())
+    return next(
+        (n for n, word in words.items() if times[word] < 3 and _SUMMARY.fullmatch(word)), None
     )
 
 

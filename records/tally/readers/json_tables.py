@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from hashlib import sha256
-from itertools import chain, repeat
+from itertools import chain, compress, repeat
 from typing import Any
 
 import polars as pl
@@ -108,17 +108,38 @@ def _blocks(source: Source, request: Request, batches: Iterable[Batch]) -> Itera
     seen: set[str] = set()
     pending: list[tuple[dict[str, pl.Series], Sequence[int]]] = []
     count = 0
+    usual: set[str] = set()
     for batch in batches:
         if count >= BLOCK_ROWS:
             yield _joined(request, pending)
             pending, count = [], 0
         columns = _columns(source, batch, request.columns)
+        if request.unlabelled:
+            _check_strays(source, batch, columns.values(), usual)
         seen.update(columns)
         pending.append((columns, batch.rows))
         count += len(batch.rows)
     if absent := [name for name in request.columns if name not in seen]:
         raise _not_found(source, request, absent=absent)
     yield _joined(request, pending)
+
+
+def _check_strays(
+    source: Source, batch: Batch, columns: Iterable[pl.Series], usual: set[str]
+) -> None:
+    """Refuse a line of settings or totals, which would count as an example with no score."""
+    blank = pl.repeat(True, len(batch.items), eager=True)
+    for cells in columns:
+        blank &= cells.is_null()
+    if not usual and not blank.all():
+        usual.update(*compress(batch.items, ~blank))
+    for index in blank.arg_true() if usual else ():
+        if batch.items[index] and usual.isdisjoint(batch.items[index]):
+            detail = (
+                "This has none of the keys that the examples have. "
+                "Remove it or, if it is an example, give it a score of null."
+            )
+            raise source.refusal("ambiguous_row", detail, row=batch.rows[index])
 
 
 def _joined(request: Request, parts: list[tuple[dict[str, pl.Series], Sequence[int]]]) -> Block:

@@ -20,6 +20,7 @@ _VALUELESS_CELL = (
     r"|<c\s[^>]*><f(?:[^>]*/>|[^>]*>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>"
 )
 _VALUELESS = "#error or uncalculated formula"
+_MERGED_CELLS = r"""<(?:\w+:)?mergeCell\s+ref=["'][A-Za-z]+\d+:[A-Za-z]+\d+"""
 
 
 def tables(source: Source) -> list[Table]:
@@ -38,7 +39,7 @@ def read(source: Source, request: Request) -> Iterator[Block]:
     if not chosen:
         raise header.missing(source, request, found)
     source.share_read = 1
-    yield chosen[0].block(chosen[1])
+    yield chosen[0].block(chosen[1], scores=request.scores)
 
 
 def unpacked_size(source: Source) -> int:
@@ -53,7 +54,7 @@ def _sheets(source: Source, request: Request | None) -> Iterator["_Sheet"]:
         raise source.no_table(request, found=parts)
     book, room = fastexcel.read_excel(source.path), MAX_SHEET_CELLS
     for name in names:
-        span, valueless = _inspect(source, parts[name])
+        span, valueless, merged = _inspect(source, parts[name])
         # fastexcel reserves memory for every cell up to the furthest one.
         if (room := room - span) < 0:
             detail = (
@@ -61,12 +62,17 @@ def _sheets(source: Source, request: Request | None) -> Iterator["_Sheet"]:
                 "Delete stray cells far from the table, or save it as CSV."
             )
             raise source.refusal("too_large", detail)
-        yield _Sheet(source, book, name, valueless)
+        yield _Sheet(source, book, name, valueless, merged)
 
 
 def _parts(source: Source) -> dict[str, str]:
     """Where in the archive each worksheet is."""
     with zipfile.ZipFile(source.path) as archive:
+        if "xl/workbook.xml" not in archive.namelist():
+            detail = (
+                "This is an archive, not an xlsx workbook. Unpack it, or save it as xlsx or CSV."
+            )
+            raise source.refusal("unknown_format", detail)
         for member in archive.infolist():
             # Reading a member fails if it is larger than it claims, so the size limit holds.
             if "worksheets/" not in member.filename:
@@ -90,16 +96,21 @@ def _parts(source: Source) -> dict[str, str]:
 
 class _Sheet:
     def __init__(
-        self, source: Source, book: fastexcel.ExcelReader, name: str, valueless: pl.DataFrame
+        self,
+        source: Source,
+        book: fastexcel.ExcelReader,
+        name: str,
+        valueless: pl.DataFrame,
+        merged: pl.DataFrame,
     ) -> None:
         self.source, self.name = source, name
-        self._book, self._valueless = book, valueless
+        self._book, self._valueless, self._merged = book, valueless, merged
         sheet = self._book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
         self._indexes = [column.absolute_index for column in sheet.selected_columns]
         self._text = pl.DataFrame(sheet)
         self.sample = self._text.head(header.SAMPLE_ROWS).fill_null("").rows()
 
-    def block(self, head: header.Header) -> Block:
+    def block(self, head: header.Header, *, scores: frozenset[str]) -> Block:
         numbers = pl.DataFrame(
             self._book.load_sheet(self.name, header_row=None, skip_rows=0, dtypes="float")
         )
@@ -114,15 +125,32 @@ class _Sheet:
                 for cells in (*self._text, *columns.values())
             )
         ).to_series()
+        for name, position in head.positions.items():
+            merged = self._merged_in(position, below=head.row)
+            if len(merged) and name in scores:
+                detail = (
+                    "A merged cell could be one score or several. Unmerge it, or remove the row."
+                )
+                raise self.source.refusal(
+                    "ambiguous_row", detail, row=merged["top"][0], column=name
+                )
+            if len(merged):
+                columns[name] = _filled_down(columns[name], merged)
         below = rows > head.row
         block = Block(columns, rows).filter(below & filled)
         empty = rows.filter(below & ~filled)
         if head.only_scores and len(empty) and (block.rows > empty[0]).any():
             raise header.unclear_empty_row(self.source, empty[0])
-        if len(block.rows):
-            last = block.rows[-1]
-            head.check_last_row(self.source, last, self._text[last - 1].fill_null("").row(0))
+        last = block.rows.tail(header.LAST_ROWS)
+        cells = self._text[last - 1].fill_null("").rows()
+        head.check_last_rows(self.source, dict(zip(last, cells, strict=True)))
         return block
+
+    def _merged_in(self, position: int, *, below: int) -> pl.DataFrame:
+        column = pl.lit(self._indexes[position] + 1)
+        return self._merged.filter(
+            column.is_between("left", "right"), pl.col("top").is_between(below + 1, len(self._text))
+        ).sort("top")
 
     def _cells(self, position: int, numbers: pl.Series) -> pl.Series:
         """One column as text. fastexcel rounds to nine decimals, which makes a p-value 0."""
@@ -134,18 +162,35 @@ class _Sheet:
         return cells.scatter(rows - 1, _VALUELESS) if len(rows) else cells
 
 
-def _inspect(source: Source, part: str) -> tuple[int, pl.DataFrame]:
-    """How many cells a sheet spans, and those that fastexcel reads as blank though they are not."""
+def _filled_down(cells: pl.Series, merged: pl.DataFrame) -> pl.Series:
+    """A merged cell's value in every row that it covers. pandas merges the labels of an index."""
+    row = pl.col("row")
+    tops = (
+        pl.DataFrame({"row": numbered(1, len(cells)).cast(pl.Int64)})
+        .join_asof(merged, left_on="row", right_on="top")
+        .select(pl.when(row <= pl.col("bottom")).then("top").otherwise(row))
+    )
+    return cells.gather(tops.to_series() - 1)
+
+
+def _inspect(source: Source, part: str) -> tuple[int, pl.DataFrame, pl.DataFrame]:
+    """How many cells a sheet spans, and two kinds that fastexcel wrongly reads as blank."""
     last_column = last_row = 0
     valueless = [_places(pl.Series(dtype=pl.String))]
+    merged = [pl.Series(dtype=pl.String)]
     for xml in _rows_of_xml(source, part):
+        merged.append(xml.str.extract_all(_MERGED_CELLS).explode().drop_nulls())
         filled = _places(xml.str.extract_all(_FILLED_CELL).explode().drop_nulls())
         column, row = filled.max().row(0)
         last_column, last_row = max(last_column, column or 0), max(last_row, row or 0)
         cells = xml.str.extract_all(_VALUELESS_CELL).explode().drop_nulls()
         # A formula may have worked out to empty text.
         valueless.append(_places(cells.filter(~cells.str.contains('t="str"', literal=True))))
-    return last_column * last_row, pl.concat(valueless)
+    ranges = pl.concat(merged)
+    left, top = _coordinates(ranges.str.extract(r"(\w+):\w+$"))
+    right, bottom = _coordinates(ranges.str.extract(r"(\w+)$"))
+    corners = pl.DataFrame({"left": left, "top": top, "right": right, "bottom": bottom})
+    return last_column * last_row, pl.concat(valueless), corners
 
 
 def _rows_of_xml(source: Source, part: str) -> Iterator[pl.Series]:
@@ -156,10 +201,14 @@ def _rows_of_xml(source: Source, part: str) -> Iterator[pl.Series]:
             if len(rest) > MAX_ROW_BYTES:
                 raise source.refusal("too_large", "A row is over 16 MB long. Remove the texts.")
             yield pl.Series([(whole + mark).decode(errors="replace")])
+    yield pl.Series([rest.decode(errors="replace")])
 
 
 def _places(tags: pl.Series) -> pl.DataFrame:
-    references = tags.str.extract(r"""\sr=["'][A-Za-z]+\d+""", 0).drop_nulls().str.slice(4)
+    return _coordinates(tags.str.extract(r"""\sr=["'][A-Za-z]+\d+""", 0).drop_nulls().str.slice(4))
+
+
+def _coordinates(references: pl.Series) -> pl.DataFrame:
     letters = references.str.strip_chars_end("0123456789")
     numbers = {text: _column_number(text) for text in letters.unique()}
     return pl.DataFrame(
