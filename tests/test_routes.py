@@ -9,6 +9,7 @@ from django.urls import URLResolver, get_resolver, reverse
 from dnwm.middleware import UPLOAD_PATHS
 from records.models import ChangeLogEntry, Job
 from records.services import people, reports
+from records.web.public import crawlers
 from tests.newsroom import READER, document
 from tests.web.people.steps import give_password, sign_in
 
@@ -194,7 +195,8 @@ def arguments(newsroom):
     return {
         **dict.fromkeys(["id", "record_id", "evaluation_id", "tally_id"], record.pk),
         **dict.fromkeys(["n", "number"], 1),
-        **dict.fromkeys(["index", "block"], 0),
+        "index": 0,
+        "block": (record.live.pk - 1) // crawlers.BLOCK,
         **dict.fromkeys(["job", "job_id"], Job.objects.get().pk),
         "slug": "synthid-toolkit",
         "reference": report.reference,

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from django.db.models import F
-
-from records.models import Edition, Evaluation
+from records.models import Edition
 
 
 def editions(record_id: str) -> list[dict[str, Any]]:
@@ -20,14 +18,16 @@ def first_published(ids: Sequence[str]) -> dict[str, datetime]:
     return dict(firsts.values_list("evaluation", "published_at"))
 
 
-def blocks(size: int) -> list[int]:
-    """Which runs of `size` ledger positions hold a record. A record never moves to another."""
-    records = Evaluation.objects.filter(position__isnull=False)
-    numbers = records.annotate(block=F("position") / size).values_list("block", flat=True)
-    return sorted(numbers.distinct())
+def blocks(size: int) -> range:
+    """The runs of `size` edition ids. A record stays in the run that has its first edition."""
+    ids = Edition.objects.values_list("pk", flat=True)
+    first, last = ids.order_by("pk").first(), ids.order_by("pk").last()
+    return range((first - 1) // size, (last - 1) // size + 1) if first and last else range(0)
 
 
 def in_block(block: int, size: int) -> list[tuple[str, datetime]]:
     """Each record's id, and when its latest edition was published."""
-    records = Evaluation.objects.filter(position__gte=block * size, position__lt=(block + 1) * size)
-    return list(records.order_by("position").values_list("pk", "edition__published_at"))
+    firsts = Edition.objects.filter(number=1, pk__gt=block * size, pk__lte=(block + 1) * size)
+    return list(
+        firsts.order_by("pk").values_list("evaluation", "evaluation__edition__published_at")
+    )

@@ -29,9 +29,9 @@ def sitemap_of_pages(request: HttpRequest) -> HttpResponse:
 
 @public
 def sitemap_of_records(request: HttpRequest, block: int) -> HttpResponse:
-    rows = publication.in_block(block, BLOCK)
-    if not rows:
+    if block not in publication.blocks(BLOCK):
         raise NotFound("There is no such sitemap.")
+    rows = publication.in_block(block, BLOCK)
     dated = [(records.url(pk), published.date().isoformat()) for pk, published in rows]
     return _xml(request, "sitemap", records=dated)
 
