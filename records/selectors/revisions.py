@@ -35,11 +35,11 @@ def history(evaluation: Evaluation, *, cursor: int | None = None) -> Page[Step]:
         action__in=[Action.APPROVED, Action.DISCARDED], revision__gte=shown[-1].number
     )
     outcomes = list(endings.select_related("user").order_by("pk")[:SHOWN])
-    documents: dict[int, Any] = {revision.number: revision.document for revision in revisions}
+    documents = {revision.number: revision.document for revision in revisions}
     steps = [
         Step(
             revision,
-            diff.changes(documents.get(revision.number - 1, revision.document), revision.document),
+            diff.changes(documents[max(revision.number - 1, 1)], revision.document),
             next((entry for entry in outcomes if (entry.revision or 0) >= revision.number), None),
         )
         for revision in shown
