@@ -46,6 +46,10 @@ def test_no_damage_to_a_file_brings_out_an_unmapped_cell(suffix, tmp_path, capfd
         ("r.csv", ROWS_ONLY),
         ("r.csv", f"z,marked,,{MARKER}\n{ROWS_ONLY}"),
         ("r.csv", f"z,plain,failed,{MARKER}\n{ROWS_ONLY}"),
+        ("r.csv", f"model,opt,key,{MARKER}\n{CSV}"),
+        ("r.csv", f"key,{MARKER}\nseed,4\n\nlabel,z\n1,5\n0,1\n"),
+        ("r.csv", f"text,z\n{MARKER},error\nb,5\nc,1\n"),
+        ("r.csv", f"{MARKER},0,0.1\nb,5,2\nc,1,3\n"),
         ("r.csv", f"{MARKER} wrote this, and\nthat, too\n"),
         ("r.json", json.dumps({f"{MARKER}{n}": {"score": n} for n in range(9)})),
         ("r.json", json.dumps([{"z": 1, "counts": {f"{MARKER}{n}": n}} for n in range(99)])),
@@ -95,6 +99,18 @@ def test_an_error_message_becomes_a_short_reason(message, reason, save):
 def test_many_different_messages_become_a_few_reasons_with_the_same_total(save):
     found = reasons_for(save, [f"Failed at step {n}" for n in range(500)] + ["Too short"] * 5)
     assert (len(found), sum(found.values()), found["Too short"]) == (10, 505, 5)
+
+
+@pytest.mark.parametrize(
+    ("content", "columns"),
+    [
+        (f"Run A,opt,May,draft\n{CSV}", HEADER),
+        ("id,label,0,0.5\na,marked,5,0.5\nb,plain,0,1\n", ["id", "label", "0", "0.5"]),
+        ("id;z;;\na;5;;\nb;1;;check this\nc;2;;\n", ["id", "z"]),
+    ],
+)
+def test_column_names_are_found_past_a_wide_title_numbers_and_notes(content, columns, save):
+    assert survey.tables("r.csv", save("r.csv", content))[0].columns == columns
 
 
 def test_the_survey_lists_tables_and_dotted_column_names(save):

@@ -9,6 +9,7 @@ from itertools import takewhile
 from records.domain.problems import Invalid
 from records.tally.labels import BLANKS, fold, is_number
 from records.tally.readers.source import Request, Source, is_name
+from records.tally.suggestions import suggest
 
 SAMPLE_ROWS = 200
 LAST_ROWS = 20
@@ -19,6 +20,7 @@ _SUMMARY = re.compile(
     r"((grand |sub)?totals?|sum|mean|average|avg|median|sd|std|stdev|count|min|max|overall):?"
 )
 _ID = re.compile(r"[\w-]*\d")
+_KEYS = {"id", "example_id", "sample_id", "text_id", "prompt_id", "idx", "index", "label"}
 _UNIT = re.compile(r"-?|\(.*\)|\[.*\]")
 
 Rows = Sequence[Sequence[str]]
@@ -86,13 +88,15 @@ def names(rows: Rows) -> list[str]:
     rows = [[cell[:_LONGEST_CELL] for cell in cells] for cells in rows if "".join(cells).strip()]
     filled = [sum(bool(cell.strip()) for cell in cells) for cells in rows]
     enough = max(filled, default=0) / 2
+    candidates = []
     for index, cells in enumerate(rows[:_TITLE_ROWS]):
         below = [row for row in rows[index + 1 :] if row != cells]
         if filled[index] >= enough and _heads(cells, below):
-            return [cell.strip() for cell in cells if is_name(cell.strip())]
-        if filled[index] > max(enough, 2) and any(map(_is_result, cells)):
+            candidates.append([cell.strip() for cell in cells if is_name(cell.strip())])
+        elif filled[index] > max(enough, 2) and any(map(_is_result, cells)):
             break
-    return []
+    # A title or a row of settings can be as wide as the table, and may hold the key.
+    return max(candidates, key=_familiar, default=[])
 
 
 def missing(source: Source, request: Request, found: Sequence[str]) -> Invalid:
@@ -111,21 +115,40 @@ def unclear_empty_row(source: Source, row: int) -> Invalid:
 
 def _heads(cells: Sequence[str], below: Rows) -> bool:
     """Whether these are words above results, none of which comes again in its column."""
-    if not below or len(cells) != len(below[0]) or any(map(_is_result, cells)):
+    if not below or len(cells) != len(below[0]):
+        return False
+    if any(map(_is_result, cells)) and not _names_strengths(cells):
         return False
     results = False
     for position, cell in enumerate(cells):
         column = [fold(row[position]) for row in below if position < len(row)]
         has_results = any(map(_is_result, column))
         if fold(cell) in BLANKS:
-            # pandas leaves its index unnamed.
-            if position and any(column):
+            # pandas leaves its index unnamed, and people write notes beside a table.
+            if position and sum(map(bool, column)) > len(column) / 2:
                 return False
+        elif is_number(cell):
+            results |= has_results
         elif fold(cell) in column:
             return False
         else:
             results |= has_results
     return results
+
+
+def _names_strengths(cells: Sequence[str]) -> bool:
+    """Whether this is like "id, 0, 0.1, 0.2", with a column for each strength of an edit."""
+    results = [cell for cell in cells if _is_result(cell)]
+    return (
+        len(results) > 1
+        and all(map(is_number, results))
+        and any(fold(cell) in _KEYS for cell in cells)
+    )
+
+
+def _familiar(names: Sequence[str]) -> int:
+    """How many of the parts of a result these names suggest."""
+    return sum(map(bool, suggest(names).values()))
 
 
 def _could_be_data(cells: Sequence[str], names: Sequence[str], scores: Sequence[int]) -> bool:
