@@ -13,7 +13,7 @@ def accept(data: object, *, need: Need, evaluation: Evaluation | None = None) ->
     document, problems = examine(data, need=need)
     problems += _unknown_sources(document.get("sources", []))
     if "supersedes" in document:
-        problems += _cannot_supersede(document["supersedes"], evaluation, need)
+        problems += _cannot_supersede(document, evaluation, need)
     if problems:
         raise Invalid(problems)
     return document
@@ -30,14 +30,22 @@ def _unknown_sources(slugs: list[Any]) -> Iterator[Problem]:
             )
 
 
-def _cannot_supersede(record_id: str, rerun: Evaluation | None, need: Need) -> Iterator[Problem]:
-    target = Evaluation.objects.filter(pk=record_id).first()
+def _cannot_supersede(
+    document: Document, rerun: Evaluation | None, need: Need
+) -> Iterator[Problem]:
+    target = Evaluation.objects.filter(pk=document["supersedes"]).first()
     detail = None
     if target is None or target.position is None:
         detail = "No published record has this id. Copy it from the end of the record's address."
     elif rerun and rerun.position is not None and rerun.position <= target.position:
         detail = "A rerun can only replace a record that was published before it."
+    elif _is_scenario(document) and not _is_scenario(target.live.revision.document):
+        detail = "An invented scenario cannot replace a reported test. Leave this blank."
     elif need is Need.PUBLISH and rerun and target.superseded_by_id not in (None, rerun.pk):
         detail = f"That record was already replaced by {target.superseded_by_id}. Name that one."
     if detail:
         yield Problem("/supersedes", "invalid", detail)
+
+
+def _is_scenario(document: Document) -> bool:
+    return document.get("input_basis") == "illustrative"

@@ -204,3 +204,13 @@ def test_records_cannot_supersede_themselves_or_later_ones(newsroom):
     for target in (first, second, newsroom.draft()):
         problems = refusal(newsroom.save, first, document(supersedes=target.pk))
         assert problems == {("/supersedes", "invalid")}
+
+
+def test_a_scenario_cannot_replace_a_reported_test(newsroom):
+    measured, invented = newsroom.publish(document("kgw")), newsroom.publish()
+    refused = {("/supersedes", "invalid")}
+    assert refusal(newsroom.draft, document(supersedes=measured.pk)) == refused
+
+    waiting = newsroom.submit(newsroom.draft(document(supersedes=invented.pk)))
+    newsroom.correct(invented, document("kgw"))
+    assert refusal(newsroom.approve, waiting) == refused
