@@ -20,6 +20,10 @@ _TESTS = {
     "vendor": "a vendor’s own test",
     "collaborative": "a joint test with the vendor",
 }
+_TEXTS = {
+    "excerpts": "the texts were excerpts",
+    "mixed_source": "the texts mixed writing from more than one source",
+}
 _DIRECTIONAL = {"R", "AL", "AN", "LRE", "LRO", "RLE", "RLO", "PDF"}
 
 
@@ -94,6 +98,15 @@ def subset_reason(condition: Json) -> str:
     return "no reason was given" if reason == UNDISCLOSED else _inline(reason.rstrip("."))
 
 
+def partly_paired(condition: Json) -> str:
+    """How few of the texts a before and after covers. Empty if it covers them all."""
+    size, _ = paired_cohort(condition)
+    scored = condition["counts"]["tp"] + condition["counts"]["fn"]
+    if size == scored:
+        return ""
+    return f"only {count(size)} of the {count(scored)} scored watermarked texts"
+
+
 def controls_unedited(condition: Json) -> bool:
     return condition.get("controls_transformed") is False and condition.get("kind") != "none"
 
@@ -125,9 +138,11 @@ def _detector(document: Document) -> str:
 
 def _detection(condition: Json, result: Result) -> str:
     rate = result["detection_rate"]
+    name = _stated(condition, "name")
     if condition.get("kind") == "none":
-        edit = "with no editing"
-    elif name := _stated(condition, "name"):
+        # A name such as "Long texts" is part of the scope, and tells two baselines apart.
+        edit = "with no editing" + (f" (“{name}”)" if name.lower() not in ("", "unedited") else "")
+    elif name:
         edit = f"after the edit “{name}”"
     else:
         edit = "in an unnamed condition"
@@ -152,6 +167,8 @@ def _qualifications(document: Document, condition: Json, result: Result) -> Iter
         yield f"in all, {unresolved} got no result and the rates leave them out"
     if reason := subset_reason(condition):
         yield f"this was a subset of the texts ({reason})"
+    if condition.get("texts") in _TEXTS:
+        yield _TEXTS[condition["texts"]]
     if document.get("threshold", {}).get("chosen_on") == "test_set":
         yield "the threshold was chosen on these same texts"
 
@@ -159,15 +176,16 @@ def _qualifications(document: Document, condition: Json, result: Result) -> Iter
 def _pairing(condition: Json, paired: Result) -> str:
     retention = paired["retention"]
     if retention and retention["denominator"]:
-        earlier = _some(retention["denominator"], "text")
-        kept = f"{count(retention['numerator'])} of {earlier} ({percent(retention['value'])})"
-        clause = f"it still detected {kept} that it had detected before the edit"
+        kept = f"{fraction(retention)} ({percent(retention['value'])})"
+        clause = f"of the texts it had detected before the edit, it detected {kept} afterwards"
     else:
         size, after = paired_cohort(condition)
         before = count(condition["paired"]["detected_before"])
         clause = f"among {_some(size, 'paired text')}, detections went from {before} to {after:,}"
     if lost := condition["paired"].get("now_unresolved"):
         clause += f", not counting {count(lost)} more that could no longer be scored"
+    if covered := partly_paired(condition):
+        clause += f", in a comparison that covers {covered}"
     return clause
 
 

@@ -80,7 +80,8 @@ def test_the_copy_button_copies_the_whole_sentence(new_page, live_server, newsro
     assert page.evaluate("navigator.clipboard.readText()") == (
         "In an illustrative scenario, invented and not measured, the test detected 60 of 100 "
         "watermarked texts (60%) after the edit “Edited” and wrongly flagged 2 of 100 controls "
-        "(2%); it still detected 55 of 90 texts (61.11%) that it had detected before the edit."
+        "(2%); of the texts it had detected before the edit, it detected 55 of 90 (61.11%) "
+        "afterwards."
     )
 
 

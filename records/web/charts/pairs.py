@@ -2,7 +2,7 @@
 
 from records.domain.export import Json
 from records.domain.formatting import count
-from records.domain.sentences import name_of, subset_reason
+from records.domain.sentences import name_of, partly_paired, subset_reason
 from records.web.charts.canvas import Canvas
 from records.web.charts.chart import Chart, Key, name_cell, outcomes
 
@@ -37,7 +37,7 @@ def chart(export: Json) -> Chart | None:
         legend=list(PARTS.values()),
         columns=["Condition", *(key.label for key in PARTS.values())],
         rows=[
-            [name_cell(condition), *([count(flow[part])] for part in PARTS)]
+            [name_cell(condition) + _coverage(condition), *([count(flow[part])] for part in PARTS)]
             for condition, flow in flows
         ],
     )
@@ -58,4 +58,11 @@ def _row(canvas: Canvas, condition: Json, flow: dict[str, int]) -> None:
     canvas.paragraph(", ".join(each.replace(" ", "\xa0") for each in named), tone="ink")
     if reason := subset_reason(condition):
         canvas.paragraph(f"Subset: {reason}")
+    for line in _coverage(condition):
+        canvas.paragraph(line)
     canvas.y += 12
+
+
+def _coverage(condition: Json) -> list[str]:
+    covered = partly_paired(condition)
+    return [f"Covers {covered}"] if covered else []

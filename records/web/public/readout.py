@@ -118,9 +118,7 @@ def _figures(condition: Json, result: Json, prevalence: float | None) -> Iterato
         precision.notes.append("No false positive was seen, but some may occur")
     yield precision
     if paired := result["paired"]:
-        yield _change(condition, paired)
-        if paired["retention"]:
-            yield _retention(condition, paired["retention"])
+        yield from _before_and_after(condition, paired)
     projected = result["projection"]
     if prevalence and projected and projected["precision"] is not None:
         yield _projection(projected, prevalence)
@@ -133,6 +131,16 @@ def _rate(label: str, rate: Json, of_what: str) -> Figure:
     if rate["unresolved_range"]:
         notes.append(f"{sentences.span(rate['unresolved_range'])} with the unresolved")
     return Figure(label, percent(rate["value"]), notes)
+
+
+def _before_and_after(condition: Json, paired: Json) -> list[Figure]:
+    figures = [_change(condition, paired)]
+    if paired["retention"]:
+        figures.append(_retention(condition, paired["retention"]))
+    if covered := sentences.partly_paired(condition):
+        for figure in figures:
+            figure.notes.append(f"Covers {covered}")
+    return figures
 
 
 def _change(condition: Json, paired: Json) -> Figure:

@@ -1,9 +1,10 @@
 import pytest
 
 from records.domain import sentences
+from records.web import charts
 from tests.newsroom import document
 from tests.web.public.documents import RIGHT_TO_LEFT, condition, lost_to_scoring, reported
-from tests.web.public.reading import export_of
+from tests.web.public.reading import export_of, rendered, words
 
 
 def said(data, index=0, **page):
@@ -19,15 +20,16 @@ def test_a_sentence_carries_the_whole_scope_and_every_denominator():
         "2290a62 (News-style continuations on 12 beats; English), run by A lab on 2 January 2027, "
         "transformers WatermarkDetector 5.27.1 (z-score > 3) detected 62 of 117 watermarked texts "
         "(52.99%) after the edit “Shortened to an alert” and wrongly flagged 0 of 117 controls "
-        "(0%, which does not show a rate of zero); it still detected 61 of 101 texts (60.40%) that "
-        "it had detected before the edit, not counting 3 more that could no longer be scored; in "
-        "all, 3 watermarked texts and 3 controls got no result and the rates leave them out."
+        "(0%, which does not show a rate of zero); of the texts it had detected before the edit, "
+        "it detected 61 of 101 (60.40%) afterwards, not counting 3 more that could no longer be "
+        "scored; in all, 3 watermarked texts and 3 controls got no result and the rates leave them "
+        "out; the texts were excerpts."
     )
 
 
 def test_full_retention_comes_with_the_texts_that_could_no_longer_be_scored():
     sentence = said(lost_to_scoring())
-    assert "71 of 71 texts (100%)" in sentence
+    assert "71 of 71 (100%)" in sentence
     assert "not counting 9 more that could no longer be scored" in sentence
 
 
@@ -101,3 +103,25 @@ def test_a_quote_from_a_record_that_no_longer_stands_says_so(page, opening):
 def test_right_to_left_text_cannot_reorder_the_numbers_after_it():
     sentence = said(reported(condition("c1", 6, 4, 1, 9, name=f"\u2069{RIGHT_TO_LEFT}")))
     assert f"“\u2068{RIGHT_TO_LEFT}\u2069”" in sentence
+
+
+def test_a_pairing_of_a_few_texts_says_how_few_wherever_it_appears():
+    counts = dict.fromkeys(("size", "detected_before", "detected_after", "detected_both"), 20)
+    data = reported(condition("c1", 60, 40, 2, 98, paired={"same_examples": True} | counts))
+    covered = "overs only 20 of the 100 scored watermarked texts"
+    assert f"20 of 20 (100%) afterwards, in a comparison that c{covered}" in said(data)
+    page = words(rendered("{% results export %}", export=export_of(data)))
+    assert f"20 of 20 earlier detections kept C{covered}" in page
+    assert covered in words(charts.picture(export_of(data), "pairs").decode())
+
+
+@pytest.mark.parametrize(
+    ("fields", "phrase"),
+    [
+        ({"kind": "none", "name": "Long texts"}, "with no editing (“Long texts”) and"),
+        ({"kind": "none", "name": "Unedited"}, "with no editing and"),
+        ({"texts": "mixed_source"}, "; the texts mixed writing from more than one source."),
+    ],
+)
+def test_a_sentence_says_which_texts_were_scored(fields, phrase):
+    assert phrase in said(reported(condition("c1", 6, 4, 1, 9, **fields)))
