@@ -4,14 +4,18 @@ import os
 import sys
 from importlib import import_module
 
+import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line, load_command_class
+from django.core.management import execute_from_command_line, get_commands, load_command_class
 from django.db import OperationalError
 
 from dnwm import data_folder
 
 # These skip Django's start-up: two need no database, and `serve` chooses its settings first.
 STANDALONE = {"calculate": "records", "tally": "records", "serve": "dnwm"}
+# Django's own would change an account without a role, and without an entry in the change log.
+REPLACED_BY_ADDUSER = {"changepassword", "createsuperuser"}
+ARGPARSE_FAILURE = 2
 
 
 def main() -> None:
@@ -23,6 +27,8 @@ def main() -> None:
         sys.exit(str(error))
     except OperationalError as error:
         sys.exit(f"The database cannot be used: {error}")
+    except SystemExit as stop:
+        sys.exit(1 if stop.code == ARGPARSE_FAILURE else stop.code)
 
 
 def _run(argv: list[str]) -> None:
@@ -31,12 +37,27 @@ def _run(argv: list[str]) -> None:
         load_command_class(STANDALONE[command], command).run_from_argv(argv)
     elif command in {"version", "--version"}:
         print(import_module("importlib.metadata").version("dnwm"))
+    elif argv[1:] in ([], ["help"], ["--help"], ["-h"]):
+        print(_overview())
+    elif command in REPLACED_BY_ADDUSER:
+        sys.exit("Use `dnwm adduser NAME --role ROLE`. It prints a link that sets the password.")
     else:
         if _needs_installation(command, argv):
             data_folder.prepare()
         # Django would swallow a bad setting's message and report an unknown command instead.
         import_module("dnwm.settings")
         execute_from_command_line(argv)
+
+
+def _overview() -> str:
+    """Django's would bury our commands among thirty of its own."""
+    django.setup()
+    lines = ["usage: dnwm COMMAND [OPTIONS]", ""]
+    for name, app in sorted(get_commands().items()):
+        if app in {"dnwm", "records"}:
+            lines.append(f"  {name:<11}{load_command_class(app, name).help.partition('. ')[0]}")
+    more = "`dnwm help COMMAND` explains one. `dnwm help --commands` lists Django's too."
+    return "\n".join([*(line.removesuffix(".") for line in lines), "", more])
 
 
 def _needs_installation(command: str, argv: list[str]) -> bool:

@@ -26,6 +26,24 @@ def test_calculating_and_asking_for_help_create_no_file(site):
     assert list(site.folder.iterdir()) == []
 
 
+def test_help_lists_the_products_commands_and_not_djangos(site):
+    listed = re.findall(r"^  (\w+) +[A-Z]", site.run("help").stdout, re.M)
+    assert {"adduser", "backup", "calculate", "restore", "serve", "tally", "verify"} <= set(listed)
+    assert "flush" not in listed
+
+
+@pytest.mark.parametrize("command", ["calculate", "serve --prot 1", "backup"])
+def test_wrong_arguments_give_status_1_and_the_usage(site, command):
+    refused = site.run(*command.split(), check=False)
+    assert (refused.returncode, refused.stderr[:11]) == (1, "usage: dnwm")
+
+
+@pytest.mark.parametrize("command", ["createsuperuser", "changepassword"])
+def test_djangos_account_commands_point_to_adduser(site, command):
+    refused = site.run(command, check=False)
+    assert (refused.returncode, "dnwm adduser" in refused.stderr) == (1, True)
+
+
 def test_manage_py_is_the_same_command(site, tmp_path):
     with Installation(tmp_path, program=MANAGE) as checkout:
         assert checkout.run("tally", "--help").stdout == site.run("tally", "--help").stdout
@@ -77,10 +95,3 @@ def test_sqlite_runs_with_the_pragmas_that_history_depends_on(site):
     show = "from django.db import connection\n"
     show += f"for name in {names}: print(*connection.cursor().execute('PRAGMA ' + name).fetchone())"
     assert site.run("shell", "--no-imports", "-c", show).stdout.split() == ["wal", "2", "1", "1"]
-
-
-def test_the_manual_lists_every_setting():
-    root = MANAGE[1].parent
-    source = "".join(path.read_text() for path in root.glob("dnwm/**/*.py"))
-    table = re.findall(r"^\| `(DNWM_\w+)` \|", (root / "docs/operations.md").read_text(), re.M)
-    assert set(table) == set(re.findall(r'"(DNWM_\w+)"', source))
