@@ -28,7 +28,8 @@ def create(
     document = without_stale_evidence(edited_from or {}, documents.accept(data, need=Need.DRAFT))
     digest = sha256(idempotency_key.encode()).hexdigest() if idempotency_key else ""
     if digest and (first := evaluations.first_revision(user, idempotency_digest=digest)):
-        if not _same(first.document, document):
+        # After a redaction there is nothing to compare with, and a refusal would ask for a copy.
+        if not first.last_redaction_id and not _same(first.document, document):
             raise invalid(
                 "",
                 "idempotency_key_reused",

@@ -129,7 +129,8 @@ def _rewrite(rows: list[Row], text: str, redaction: Redaction) -> None:
         raise invalid(
             "/text",
             "not_found",
-            "That text is only in numbers, choices or condition keys, which cannot be redacted."
+            "That text is only where it cannot be redacted: in numbers, dates, choices, keys, "
+            "digests or the mark of an earlier redaction."
             if found
             else "That text was not found. Copy it exactly: capital letters matter.",
         )

@@ -9,7 +9,7 @@ from django.db import connection
 from records.domain.refusals import Forbidden, Gone
 from records.models import Job
 from records.selectors import evaluations, ledger, records, sources
-from records.services import notices, redaction, reports, review
+from records.services import drafting, notices, redaction, reports, review
 from records.services.verification import inside
 from tests.newsroom import NOTICE, READER, document, refusal
 
@@ -139,6 +139,14 @@ def test_a_redacted_record_can_still_be_corrected(newsroom):
     redact(newsroom, record, "https://a.example/b")
     redacted = evaluations.get(record.pk).head.document
     assert newsroom.correct(record, redacted | {"title": "Shorter"}).live.number == 2
+
+
+def test_a_request_repeated_after_a_redaction_neither_fails_nor_brings_the_text_back(newsroom):
+    request = {"data": document(summary=MARKER), "actor": newsroom.reporter, "idempotency_key": "k"}
+    first = drafting.create(**request)
+    redact(newsroom, first)
+    assert drafting.create(**request).pk == first.pk
+    assert WORD not in database_text()
 
 
 def test_a_review_note_can_be_redacted(newsroom):
