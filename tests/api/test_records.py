@@ -165,6 +165,12 @@ def test_calculate_gives_the_articles_figures_without_the_database(
     assert result["projection"]["precision"] == pytest.approx(0.2326, abs=5e-5)
 
 
+def test_a_published_export_can_be_calculated_again(newsroom, public):
+    export = public.get(f"records/{newsroom.publish(document('kgw')).pk}").json()
+
+    assert public.post("calculate", export).json()["results"] == export["results"]
+
+
 def test_calculate_refuses_a_blank_count(public):
     body = json.dumps(document(changes={"/conditions/0/counts/fp": ""})).encode()
 

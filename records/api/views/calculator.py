@@ -7,6 +7,7 @@ from records.api.endpoint import Endpoint
 from records.api.operations import PUBLIC, Operation
 from records.domain.export import calculate, canonical
 from records.domain.schemas import DocumentModel, ExportModel
+from records.domain.validation import document_from
 
 
 class Calculate(Endpoint):
@@ -21,6 +22,7 @@ class Calculate(Endpoint):
         """A document in, an export out. Nothing is stored.
 
         It needs `input_basis` and, for each condition, a `key` and all four `counts`.
+        An export may stand in for its document.
         """
-        export = calculate(inputs.body(request), publisher=settings.PUBLISHER)
+        export = calculate(document_from(inputs.body(request)), publisher=settings.PUBLISHER)
         return HttpResponse(canonical(export), answers.JSON)
