@@ -133,7 +133,7 @@ def count(value: object) -> int:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     if type(value) is not int:
-        raise refusal("invalid", "Give a whole number of examples, such as 60 or 1,000.")
+        raise refusal("invalid", "Give a whole number, such as 60 or 1,000.")
     if not 0 <= value <= MAX_COUNT:
         raise refusal("out_of_range", f"Give a whole number from 0 to {MAX_COUNT:,}.")
     return value
