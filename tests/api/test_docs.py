@@ -7,34 +7,23 @@ import re
 import subprocess
 import sys
 from http import HTTPStatus
-from pathlib import Path
 
 import pytest
 
 from records.api import openapi
 from records.selectors import ledger, records
 from records.services import notices, redaction
+from tests.manual import PAGES, ROOT, blocks, shell
 from tests.newsroom import document
 
-ROOT = Path(__file__).parents[2]
-MANUAL = (ROOT / "docs" / "api.md").read_text()
+MANUAL = PAGES["api.md"].read_text()
 ENVIRONMENT = os.environ | {"no_proxy": "*"}
-
-
-def blocks(language):
-    return re.findall(rf"^```{language}\n(.*?)^```", MANUAL, re.M | re.S)
-
-
-def shell(script, folder, **variables):
-    strict = 'curl() { command curl --silent --show-error --fail-with-body "$@"; }\n'
-    command = ["bash", "-euo", "pipefail", "-c", strict + script]
-    return subprocess.check_output(command, cwd=folder, env=ENVIRONMENT | variables, text=True)
 
 
 @pytest.fixture
 def mirror(site, tmp_path):
     """Runs the manual's script, and gives the files that it holds by record."""
-    [script] = blocks("python")
+    [script] = blocks("api.md", "python")
 
     def run():
         command = [sys.executable, "-I", "-S", "-c", script, f"{site}/api/v1", tmp_path]
@@ -80,16 +69,16 @@ def test_the_mirror_stops_at_bytes_that_the_ledger_does_not_vouch_for(
 
 
 def test_the_manuals_commands_publish_a_record_and_read_it(newsroom, site, tmp_path):
-    reading, publishing = blocks("sh")
+    reading, publishing = blocks("api.md", "sh")
     (tmp_path / "records").symlink_to(ROOT / "records")
 
-    output = shell(
-        publishing + reading,
-        tmp_path,
-        API=f"{site}/api/v1",
-        REPORTER_TOKEN=newsroom.token(newsroom.reporter),
-        EDITOR_TOKEN=newsroom.token(newsroom.editor),
-    )
+    variables = {
+        "API": f"{site}/api/v1",
+        "REPORTER_TOKEN": newsroom.token(newsroom.reporter),
+        "EDITOR_TOKEN": newsroom.token(newsroom.editor),
+    }
+
+    output = shell(publishing + reading, tmp_path, os.environ | variables)
 
     [published] = records.every({})
     assert published.export["document"]["title"] == f"Our test: {document('kgw')['title']}"
@@ -99,7 +88,7 @@ def test_the_manuals_commands_publish_a_record_and_read_it(newsroom, site, tmp_p
 
 
 def test_the_manual_shows_a_real_error(public):
-    [shown] = blocks("json")
+    [shown] = blocks("api.md", "json")
 
     # Python 3.13 renamed the status.
     assert public.get("records?limit=0").json() == json.loads(shown) | {
@@ -118,7 +107,7 @@ def test_the_reference_pages_commands_work(newsroom, site, client, tmp_path):
     record = newsroom.publish()
 
     listing, calculation = (
-        json.loads(shell(html.unescape(command), tmp_path))
+        json.loads(shell(html.unescape(command), tmp_path, os.environ))
         for command in re.findall(r"<pre.*?>(.*?)</pre>", client.get("/api").text, re.S)
     )
 
