@@ -7,6 +7,7 @@ from django.db.models import Exists, IntegerField, OuterRef, Q, QuerySet, Subque
 from django.db.models.functions import Coalesce
 from django.db.models.lookups import Exact
 
+from records.domain.fields import Document
 from records.models import (
     Action,
     ChangeLogEntry,
@@ -117,10 +118,9 @@ def citations(slugs: list[str]) -> dict[str, int]:
     return counts
 
 
-def titles(ids: list[str]) -> dict[str, str | None]:
-    """Each evaluation's title as it stands now. A draft may have none."""
-    rows = Evaluation.objects.filter(pk__in=ids).values_list("pk", "revision__document")
-    return {pk: document.get("title") for pk, document in rows}
+def documents(ids: list[str]) -> dict[str, Document]:
+    """Each evaluation's document as it stands now."""
+    return dict(Evaluation.objects.filter(pk__in=ids).values_list("pk", "revision__document"))
 
 
 def bylines() -> list[tuple[str, str]]:

@@ -34,8 +34,8 @@ def change_log(request: HttpRequest, evaluation_id: str | None = None) -> HttpRe
     evaluation = evaluations.get(evaluation_id) if evaluation_id else None
     form = LogFilter(request.GET, people=desk.bylines())
     page = changelog.page_of(_entries(form, evaluation), cursor=cursor(request))
-    titles = desk.titles([entry.evaluation_id for entry in page.items if entry.evaluation_id])
-    rows = [(entry, titles.get(entry.evaluation_id or "")) for entry in page.items]
+    documents = desk.documents([entry.evaluation_id for entry in page.items if entry.evaluation_id])
+    rows = [(entry, documents.get(entry.evaluation_id or "")) for entry in page.items]
     context = {"evaluation": evaluation, "page": page, "rows": rows}
     return form_page(request, "desk/change_log.html", form, **context)
 

@@ -82,7 +82,7 @@ def _preview_page(
         preview=preview,
         erasable=_places([place for place in preview.occurrences if place.erasable]),
         fixed=_places([place for place in preview.occurrences if not place.erasable]),
-        elsewhere=desk.titles(preview.elsewhere[: desk.SHOWN]),
+        elsewhere=desk.documents(preview.elsewhere[: desk.SHOWN]),
     )
 
 

@@ -5,7 +5,8 @@ import pandas
 import pytest
 from django.utils import timezone
 
-from records.services import notices
+from records.services import notices, review
+from tests.newsroom import document
 from tests.web.desk.reading import at, words
 
 
@@ -59,3 +60,23 @@ def test_the_furthest_dates_are_answered(reporter, settings, zone):
     settings.TIME_ZONE = zone
     page = reporter.get(at("change_log"), {"since": "0001-01-01", "until": "9999-12-31"})
     assert page.status_code == 422
+
+
+def test_a_scenario_is_marked_wherever_staff_see_its_title(newsroom, reporter, editor):
+    scenario = newsroom.submit(newsroom.draft(document(title="Acme fails")))
+    newsroom.on_newest(review.send_back, scenario, comment="Not yet.")
+    other = newsroom.draft(document("kgw", summary="Acme fails"))
+    for page in (
+        reporter.get(at("desk")),
+        reporter.get(at("change_log")),
+        editor.post(at("redact_evaluation", other), {"text": "Acme"}),
+    ):
+        assert "Acme fails Illustrative" in words(page)
+    assert "<title>Illustrative: Acme fails" in reporter.get(at("evaluation", scenario)).text
+
+
+def test_a_superseded_record_links_to_its_rerun(newsroom, reporter):
+    earlier = newsroom.publish()
+    rerun = newsroom.publish(document(supersedes=earlier.pk))
+    page = reporter.get(at("evaluation_log", earlier))
+    assert f'Replaced by <a href="{at("evaluation", rerun)}">' in page.text
