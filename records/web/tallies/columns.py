@@ -93,15 +93,21 @@ class Group:
             return None
         scores = picked(self.scores, self.columns) + picked(self.more_scores, self.columns)
         self.form.insist(self.scores, scores, "Tick the column that holds the scores.")
-        if self.truth.data and self.condition.data:
-            advice = "Tick only one: with both of the columns below, each text has one score."
+        # A wide file's scores may be named "watermarked" or "copy edit", and so be suggested here.
+        labels = [name for name in self.columns if len(scores) < 2 or name not in scores]
+        truth, condition = picked_one(self.truth, labels), picked_one(self.condition, labels)
+        if truth and condition:
+            advice = (
+                "Tick only one or, if each is a different condition, choose no column that names "
+                "the condition."
+            )
             self.form.insist(self.scores, len(scores) < 2, advice)
         ids = picked(self.id, self.columns) + picked(self.more_ids, self.columns)
         return Layout(
             tables=[self.titles[each] for each in titles],
             scores=recall.spelt(self.columns, scores),
-            truth=picked_one(self.truth, self.columns),
-            condition=picked_one(self.condition, self.columns),
+            truth=truth,
+            condition=condition,
             id="row" if self.id.data == BY_ROW else list(dict.fromkeys(ids)) or None,
             control_kind=picked_one(self.control_kind, self.columns),
             filters=picked(self.filters, self.columns),

@@ -108,3 +108,10 @@ def test_the_upload_page_gives_the_limits_the_private_way_and_unfinished_work(ta
 def test_two_statistics_for_the_same_texts_are_not_counted_as_twice_as_many(tab):
     tab.upload(file("kgw_long.csv")).choose("Columns of scores", "z_score", "p_value")
     assert "Tick only one" in tab.press("Continue").problems
+
+
+def test_a_wide_files_scores_are_not_also_taken_for_its_labels(tab):
+    tab.upload(file("wide.csv", "id,label,Unedited,Copy edit\na,marked,5,3\nb,plain,1,2\n"))
+    tab.choose("Columns of scores", "Unedited", "Copy edit").press("Continue")
+    assert (tab.problems, tab.heading) == ("", "What do they mean?")
+    assert "Conditions in the column" not in tab.words
