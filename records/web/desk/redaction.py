@@ -18,6 +18,7 @@ from records.models import (
 )
 from records.selectors import desk, evaluations, sources
 from records.services import redaction
+from records.web.desk import remnants
 from records.web.desk.forms import RedactForm
 from records.web.staff import actor, attempt, form_page, posted, staff
 
@@ -52,6 +53,7 @@ def redact_evaluation(request: HttpRequest, evaluation_id: str) -> HttpResponse:
         ),
     ):
         messages.success(request, DONE)
+        remnants.remind(request)
         if preview.elsewhere:
             messages.warning(request, ELSEWHERE)
         return redirect("evaluation", evaluation_id)
@@ -67,8 +69,11 @@ def redact_source(request: HttpRequest, slug: str) -> HttpResponse:
         form, lambda: redaction.redact_source(slug=slug, data=form.answers(), actor=actor(request))
     ):
         messages.success(request, DONE)
+        remnants.remind(request)
         return redirect("source", slug)
-    return form_page(request, "desk/redact_source.html", form, source=source)
+    return form_page(
+        request, "desk/redact_source.html", form, source=source, remnants=remnants.warning()
+    )
 
 
 def _preview_page(
@@ -80,6 +85,7 @@ def _preview_page(
         form,
         evaluation=evaluation,
         preview=preview,
+        remnants=remnants.warning(),
         erasable=_places([place for place in preview.occurrences if place.erasable]),
         fixed=_places([place for place in preview.occurrences if not place.erasable]),
         elsewhere=desk.documents(preview.elsewhere[: desk.SHOWN]),

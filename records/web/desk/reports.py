@@ -17,6 +17,7 @@ from records.selectors import records, revisions
 from records.selectors import reports as received
 from records.services import reports
 from records.services.actors import Actor
+from records.web.desk import remnants
 from records.web.desk.forms import CloseReportForm, EmailedReportForm, FindReportForm, ReportForm
 from records.web.paging import cursor
 from records.web.staff import actor, attempt, form_page, posted, staff
@@ -110,6 +111,7 @@ def erase_contact(request: HttpRequest, reference: str) -> HttpResponse:
         return render(request, "desk/erase_contact.html", {"report": received.get(reference)})
     reports.erase_contact(reference=reference, actor=actor(request))
     messages.success(request, "The contact details are erased. Older backups still hold them.")
+    remnants.remind(request)
     return redirect("report", reference)
 
 

@@ -1,6 +1,7 @@
 import logging
 
 from django.contrib.sessions.models import Session
+from django.db import connection
 
 from records.models import Redaction
 from records.selectors import evaluations, sources
@@ -88,3 +89,12 @@ def test_a_review_note_can_be_redacted(newsroom, editor):
     page = editor.post(url, {"text": SECRET, "reason": "Private."}, follow=True)
     assert sources.get(slug).reviews.first().note == "We hear that [redacted]."
     assert "bakery" not in page.text
+
+
+def test_only_on_postgresql_is_the_editor_told_to_ask_for_a_vacuum(newsroom, editor):
+    url = at("redact_evaluation", newsroom.publish(document(summary=SECRET)))
+    preview = editor.post(url, {"text": SECRET})
+    fields = hidden(preview) | {"text": SECRET, "reason": "Private.", "destroy": "yes"}
+    done = editor.post(url, fields, follow=True)
+    for page in (preview, done, editor.get(at("redact_source", "synthid-toolkit"))):
+        assert ("VACUUM FULL" in words(page)) == (connection.vendor == "postgresql")
