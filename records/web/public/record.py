@@ -29,6 +29,8 @@ def record(request: HttpRequest, record_id: str, number: int | None = None) -> H
         export["tried_prevalence"] = hypothetical.prevalence(request.GET.get("prevalence"))
     except Invalid as invalid:
         form.add_problems(invalid)
+    if export["edition"] > 1:
+        export["first_edition"] = publication.editions(record_id)[-1]
     [(_, leaf)] = ledger.leaves(after=index - 1, limit=1)
     context = {
         "export": export,

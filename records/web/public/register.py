@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils.text import Truncator
 
+from records.domain.export import Json
 from records.domain.labels import CHOICES
 from records.domain.problems import Invalid
 from records.selectors import publication, records
@@ -50,10 +51,16 @@ def register(request: HttpRequest) -> HttpResponse:
         "form": form,
         "narrowed": bool(form.answers()) or paging.cursor(request) is not None,
         "page": page,
-        "rows": [(dates[export["id"]], export) for export in exports],
+        "rows": [(dates[export["id"]], export, _latest_notices(export)) for export in exports],
     }
     status = HTTPStatus.UNPROCESSABLE_ENTITY if form.errors else HTTPStatus.OK
     return render(request, "public/register.html", context, status=status)
+
+
+def _latest_notices(export: Json) -> list[Json]:
+    """The newest of each kind, so that a later update cannot hide a correction."""
+    newest = {notice["kind"]: notice for notice in export["corrections"]}
+    return sorted(newest.values(), key=lambda notice: notice["edition"])
 
 
 def _typed(field: str) -> dict[str, str]:

@@ -4,7 +4,7 @@ from hashlib import sha256
 import pytest
 
 from records.services import notices, redaction
-from tests.newsroom import document
+from tests.newsroom import NOTICE, document
 from tests.web.public.documents import AWKWARD, lost_to_scoring, publish_awkward
 from tests.web.public.reading import dataset, export_of, rendered, texts, words
 
@@ -208,3 +208,11 @@ def test_the_details_name_the_baseline_and_say_why_texts_were_unresolved():
     page = words(rendered("{% results export %}", export=export_of(document("kgw"))))
     assert "Baseline condition Unedited Unresolved watermarked examples 3 (Too short" in page
     assert "60 controls. Reason: A seeded random half was translated." in page
+
+
+def test_a_corrected_record_still_credits_those_who_first_published_it(client, newsroom):
+    record = newsroom.save(newsroom.publish(), document(changes=CORRECTED), by=newsroom.admin)
+    newsroom.approve(newsroom.submit(record, NOTICE, by=newsroom.admin), by=newsroom.other_editor)
+    page = words(client.get(f"/records/{record.pk}"))
+    assert "Logged by The reporter. Approved by The editor. First published" in page
+    assert "Revised by The admin. Approved by The other editor. Edition 2" in page

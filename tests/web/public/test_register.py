@@ -101,4 +101,12 @@ def test_no_page_makes_more_queries_as_the_register_or_a_record_grows(client, ne
             counts.append(len(made))
         return counts
 
-    assert queries(1) == queries(20) == [4, 2, 4, 3, 1, 1, 3, 1, 1]
+    assert queries(1) == queries(20) == [4, 3, 4, 3, 1, 1, 3, 2, 3]
+
+
+def test_a_later_update_does_not_hide_a_correction(client, newsroom):
+    record = newsroom.correct(newsroom.publish(), document(prevalence=0.5))
+    update = {"kind": "update", "reason": "A limit was added."}
+    newsroom.correct(record, document(prevalence=0.5, limits=["One key."]), update)
+    page = words(client.get("/"))
+    assert page.index("A count was mistyped.") < page.index("A limit was added.")
