@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from hashlib import sha256
 
-from records.domain.fields import Document
+from records.domain.fields import UNDISCLOSED, Document
 
 FILTERS = ("scheme", "kind", "language", "input_basis", "source", "status")
 
@@ -13,6 +13,7 @@ FILTERS = ("scheme", "kind", "language", "input_basis", "source", "status")
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 _LONGEST = 80
+_UNNAMED_KINDS = {"none", "other", UNDISCLOSED}
 
 
 def term(field: str, value: str) -> str:
@@ -45,6 +46,8 @@ def record_terms(document: Document, *, status: str, sources: Iterable[str]) -> 
         *(document["population"][name] for name in ("domain", "language")),
         document["detector"]["implementation"],
         *(condition["name"] for condition in document["conditions"]),
+        # A search for "paraphrase" must find a condition named after the tool that did it.
+        *({condition["kind"] for condition in document["conditions"]} - _UNNAMED_KINDS),
     ]
     return {term(field, value) for field, value in values} | _word_terms(" ".join(texts))
 

@@ -17,6 +17,7 @@ def found(**query):
         ({"q": "水印"}, ["Résumé 水印测试"]),
         ({"q": "distilgpt2, german"}, ["Kgw"]),
         ({"q": "distilgpt2 resume"}, []),
+        ({"q": "translation"}, ["Kgw"]),
         ({"q": "%"}, []),
         ({"scheme": " kgw GREEN list", "kind": "summary", "language": "english"}, ["Kgw"]),
         ({"input_basis": "illustrative", "utm_source": "x"}, ["Résumé 水印测试"]),
