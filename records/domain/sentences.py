@@ -64,7 +64,8 @@ def finding(document: Document, condition: Json, result: Result) -> str:
 
 
 def name_of(condition: Json) -> str:
-    return str(condition.get("name", condition["key"]))
+    """In the calculator a condition may have only the key that the form gave it."""
+    return str(condition.get("name") or re.sub(r"^c(\d+)$", r"Condition \1", condition["key"]))
 
 
 def fraction(rate: Result) -> str:

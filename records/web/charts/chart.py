@@ -98,5 +98,5 @@ def rate_cell(rate: Json) -> Cell:
     if rate["interval"]:
         cell.append(f"95% interval {sentences.span(rate['interval'])}")
     if rate["unresolved_range"]:
-        cell.append(f"With unresolved {sentences.span(rate['unresolved_range'])}")
+        cell.append(f"{sentences.span(rate['unresolved_range'])} counting those with no result")
     return cell

@@ -37,6 +37,7 @@ def chart(export: Json) -> Chart:
     if export["document"].get("independent_trials"):
         legend.append(Key("Range from the ends of both intervals", "bar", "soft"))
     left_out = len(export["results"]) - len(drawn)
+    which = f" for {left_out} of {len(export['results'])} conditions" if drawn else ""
     return Chart(
         name="precision",
         title="How often a detection would be right",
@@ -50,7 +51,7 @@ def chart(export: Json) -> Chart:
             [name_cell(condition), _sample_cell(result), *_projected_cells(result, chosen)]
             for condition, result in outcomes(export)
         ],
-        footnote=f"No curve can be drawn for {left_out} of {len(export['results'])} conditions. "
+        footnote=f"No curve can be drawn{which}. "
         "It needs both rates and at least one false positive: seeing none does not show a rate of "
         "zero."
         if left_out

@@ -27,7 +27,7 @@ def chart(export: Json) -> Chart:
     if any(rate["interval"] for rate in every_rate):
         legend.append(Key("95% interval", "whisker", "ink"))
     if any(rate["unresolved_range"] for rate in every_rate):
-        legend.append(Key("Possible range with the unresolved", "bar", "soft"))
+        legend.append(Key("Range counting those with no result", "bar", "soft"))
     saw_none = any(rate["value"] == 0 for rate in flagged)
     return Chart(
         name="rates",

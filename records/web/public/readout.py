@@ -129,7 +129,7 @@ def _rate(label: str, rate: Json, of_what: str) -> Figure:
     if rate["interval"]:
         notes.append(f"95% interval {sentences.span(rate['interval'])}")
     if rate["unresolved_range"]:
-        notes.append(f"{sentences.span(rate['unresolved_range'])} with the unresolved")
+        notes.append(f"{sentences.span(rate['unresolved_range'])} counting those with no result")
     return Figure(label, percent(rate["value"]), notes)
 
 

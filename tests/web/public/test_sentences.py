@@ -125,3 +125,7 @@ def test_a_pairing_of_a_few_texts_says_how_few_wherever_it_appears():
 )
 def test_a_sentence_says_which_texts_were_scored(fields, phrase):
     assert phrase in said(reported(condition("c1", 6, 4, 1, 9, **fields)))
+
+
+def test_an_unnamed_condition_is_numbered_as_in_the_form():
+    assert [sentences.name_of({"key": key}) for key in ("c2", "cut")] == ["Condition 2", "cut"]
