@@ -128,6 +128,8 @@ def _check_strays(
     source: Source, batch: Batch, columns: Iterable[pl.Series], usual: set[str]
 ) -> None:
     """Refuse a line of settings or totals, which would count as an example with no score."""
+    if usual and not any(map(usual.isdisjoint, batch.items)):
+        return
     blank = pl.repeat(True, len(batch.items), eager=True)
     for cells in columns:
         blank &= cells.is_null()
