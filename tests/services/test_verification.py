@@ -4,6 +4,7 @@ from hashlib import sha256
 
 import pytest
 from django.db import connection
+from django.db.models import F
 
 from records.domain.export import canonical
 from records.domain.merkle import Frontier
@@ -18,6 +19,7 @@ from records.models import (
     LedgerEntry,
     Note,
     Revision,
+    SearchTerm,
     TreeNode,
     triggers,
 )
@@ -87,6 +89,7 @@ PUBLIC_TAMPERING = {
     "ledger was rewritten": rewrite_log,
     "entry 0 was erased": lambda: Export.objects.filter(pk=0).update(body=None),
     "current": lambda: Evaluation.objects.filter(export=3).update(export=0),
+    "missing from the list": lambda: SearchTerm.objects.filter(record=1).delete(),
 }
 PRIVATE_TAMPERING = {
     "4 were signed": remove_newest_entry,
@@ -97,6 +100,7 @@ PRIVATE_TAMPERING = {
     "document that was altered": lambda: first_revisions().update(document=document(title="X")),
     "altered results": lambda: Edition.objects.update(results=[]),
     "stored corrections": lambda: Correction.objects.update(reason="A trifle"),
+    "stored superseded_by": lambda: Evaluation.objects.update(superseded_by=F("pk")),
     "stored notes": lambda: delete(Note, "TRUE"),
     "does not have the approval": lambda: ChangeLogEntry.objects.update(user=None),
     "0 'noted' entries": lambda: delete(ChangeLogEntry, "action = 'noted'"),
@@ -138,6 +142,15 @@ def test_an_outsider_follows_honest_growth_and_redaction(record, newsroom, live_
     newsroom.act(redaction.redact_evaluation, other, text="secret", reason="Private")
     verdict = outside.verify(url=f"{live_server.url}/", state=tmp_path / "state")
     assert (verdict.entries, verdict.records, verdict.faults) == (5, 2, [])
+
+
+def test_an_outsider_finds_every_record_on_later_pages_or_withdrawn(
+    record, newsroom, live_server, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(outside, "LIST_PAGE", 1)
+    newsroom.act(notices.withdraw, newsroom.publish(), reason="The wrong key was used.")
+    verdict = outside.verify(url=live_server.url, state=tmp_path / "state")
+    assert (verdict.records, verdict.faults, inside.verify().faults) == (3, [], [])
 
 
 def test_only_a_kept_checkpoint_exposes_a_rewrite_by_the_keys_holder(record, live_server, tmp_path):

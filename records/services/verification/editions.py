@@ -7,9 +7,10 @@ from typing import Any
 
 from django.db.models import Count, F, Max, Prefetch, Q
 
+from records.domain import search
 from records.domain.audit import Audit
 from records.domain.document import COUNTS
-from records.models import Action, Edition, Evaluation, Export
+from records.models import Action, Edition, Evaluation, Export, SearchTerm, Status
 from records.selectors import notices
 
 BATCH = 100
@@ -21,11 +22,14 @@ def faults(audit: Audit) -> Iterator[str]:
         ids = [record.pk for record in batch]
         unseen.difference_update(ids)
         said, latest = notices.of_records(ids), _latest_exports(ids)
+        listed = _listings(batch)
         for record in batch:
             try:
                 found = list(_record_faults(record, said[record.pk], latest, audit))
             except (ValueError, LookupError, TypeError):
                 found = ["its editions, exports and ledger entries do not match up."]
+            if (record.position, search.term("status", str(record.status))) not in listed:
+                found.append("it is missing from the list of records.")
             yield from (f"Record {record.pk}: {fault}" for fault in found)
     yield from (f"Record {pk} is in the ledger, but was removed." for pk in sorted(unseen))
     counted = Evaluation.objects.annotate(kept=Count("revisions"))
@@ -57,6 +61,15 @@ def _latest_exports(ids: list[str]) -> dict[int, Any]:
     return dict(exports.values_list("edition_id", "body"))
 
 
+def _listings(batch: list[Evaluation]) -> set[tuple[int | None, str]]:
+    """Every list, search and dataset finds a record by its status."""
+    terms = SearchTerm.objects.filter(
+        term__in=[search.term("status", status) for status in Status.values],
+        record__in=batch,
+    )
+    return set(terms.values_list("record__position", "term"))
+
+
 def _record_faults(
     record: Evaluation, said: dict[str, Any], latest: dict[int, Any], audit: Audit
 ) -> Iterator[str]:
@@ -75,7 +88,8 @@ def _record_faults(
         if (edition.number, edition.revision.number, edition.approved_by_id) not in approvals:
             yield f"the change log does not have the approval of edition {edition.number}."
 
-    for part, value in (said | {"status": record.status}).items():
+    standing = {"status": record.status, "superseded_by": record.superseded_by_id}
+    for part, value in (said | standing).items():
         if export[part] != value:
             yield f"its stored {part} and its export differ."
     logged = Counter(e.action for e in log)

@@ -8,12 +8,15 @@ from http import HTTPStatus
 from http.client import HTTPException
 from pathlib import Path
 from urllib.error import HTTPError
+from urllib.parse import urlsplit
 from urllib.request import urlopen
 
 from records.domain import checkpoint, merkle
 from records.domain.audit import Audit
 from records.domain.export import canonical
 from records.services.verification import Verdict
+
+LIST_PAGE = 200
 
 
 class CannotVerify(Exception):
@@ -73,6 +76,13 @@ class _Site:
         with ThreadPoolExecutor(4) as pool:
             records = list(self.audit.current)
             served = dict(zip(records, pool.map(self._served, records), strict=True))
+        # In this order, so that a record which is withdrawn meanwhile is in one or the other.
+        listed = self._listed("published") | self._listed("withdrawn")
+        faults += [
+            f"Record {pk} is missing from the list of records."
+            for pk in records
+            if pk not in listed
+        ]
         # The site may have published or redacted while we read, so look again before accusing it.
         for _ in range(3):
             doubtful = [pk for pk, digest in served.items() if not self._is_current(pk, digest)]
@@ -118,6 +128,18 @@ class _Site:
 
     def _served(self, record_id: str) -> str:
         return sha256(self._get(f"records/{record_id}", absent_ok=True)).hexdigest()
+
+    def _listed(self, status: str) -> set[str]:
+        ids: set[str] = set()
+        query = f"status={status}&limit={LIST_PAGE}"
+        while True:
+            page = json.loads(self._get(f"records?{query}"))
+            fresh = {export["id"] for export in page["results"]} - ids
+            ids |= fresh
+            if not (fresh and page["next"]):
+                return ids
+            # Only the query: the site must not be able to send us to another address.
+            query = urlsplit(page["next"]).query
 
     def _export(self, index: int) -> bytes | None:
         return self._get(f"changes/{index}/export", absent_ok=True) or None
