@@ -98,3 +98,10 @@ def test_only_on_postgresql_is_the_editor_told_to_ask_for_a_vacuum(newsroom, edi
     done = editor.post(url, fields, follow=True)
     for page in (preview, done, editor.get(at("redact_source", "synthid-toolkit"))):
         assert ("VACUUM FULL" in words(page)) == (connection.vendor == "postgresql")
+
+
+def test_a_page_that_acts_on_the_record_names_it_as_readers_see_it(newsroom, editor):
+    record = newsroom.publish(document(title="As published"))
+    newsroom.save(record, document("kgw", title="As drafted"))
+    for name in ("add_note", "withdraw_record", "confirm_record"):
+        assert "As published Illustrative" in words(editor.get(at(name, record)))
