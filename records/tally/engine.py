@@ -8,8 +8,10 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+import polars as pl
+
 from records.domain.problems import invalid
-from records.tally import conditions, readers
+from records.tally import conditions, notes, readers
 from records.tally.examples import Examples
 from records.tally.labels import fold
 from records.tally.mapping import Mapping
@@ -48,7 +50,10 @@ def tally(
     report(1.0)
     return {
         "conditions": [condition for condition, _ in described],
-        "notes": [note for _, notes in described for note in notes],
+        "notes": [
+            *notes.on_files(examples.left_out),
+            *(note for _, found in described for note in found),
+        ],
     }
 
 
@@ -84,11 +89,14 @@ def _read_table(examples: Examples, source: Source, indexes: list[int]) -> Itera
     source.share_read = 0
     with closing(_ahead(readers.read(source, request))) as blocks:
         for block in blocks:
+            taken = []
             for index, each in series.items():
                 # Lists of different lengths come in different blocks.
                 if each.score in block.columns:
-                    examples.add(index, source, block)
+                    taken.append(examples.add(index, source, block))
                     seen[index] += len(block.rows)
+            if taken and max(map(len, taken)) < len(block.rows):
+                examples.left_out[source.name] += len(block.rows) - pl.concat(taken).n_unique()
             yield max(seen.values()) - total
             total = max(seen.values())
     if not total:

@@ -48,13 +48,15 @@ class Examples:
         # Keyed by twice the condition's number plus the cohort's.
         self.groups = defaultdict[int, Group](Group)
         self.sources: dict[int, Source] = {}
+        # For each file, how many rows no series selected.
+        self.left_out = Counter[str]()
 
-    def add(self, index: int, source: Source, block: Block) -> None:
-        """Take in the rows of a block that the mapping's series of this index selects."""
+    def add(self, index: int, source: Source, block: Block) -> pl.Series:
+        """Take in the rows of a block that the series of this index selects. Say which they are."""
         series = self.mapping.series[index]
         block = _selected(series, source, block)
         if not len(block.rows):
-            return
+            return block.rows
         source.budget.spend(scores=len(block.rows))
         cells = Cells(source, block)
         cohort = _cohort(series, cells)
@@ -77,6 +79,7 @@ class Examples:
         self.sources[index] = source
         for (number,), part in pl.DataFrame(frame).partition_by("group", as_dict=True).items():
             self._keep(self.groups[number], index, part)
+        return block.rows
 
     def _keep(self, group: Group, index: int, part: pl.DataFrame) -> None:
         part.drop_in_place("group")

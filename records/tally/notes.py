@@ -11,6 +11,19 @@ from records.tally.mapping import Mapping
 Note = tuple[str, str]
 
 
+def on_files(left_out: Counter[str]) -> list[dict[str, str | None]]:
+    return [
+        {
+            "code": "rows_left_out",
+            "condition": None,
+            "message": f"In {name}, {_count(count, 'row')} not counted, because the mapping keeps "
+            "only some values. Check that no condition or label is missing from it.",
+        }
+        for name, count in left_out.items()
+        if count
+    ]
+
+
 def on_scores(positives: Cohort, controls: Cohort, mapping: Mapping, *, reused: bool) -> list[Note]:
     notes = []
     if ties := positives.group.ties + controls.group.ties:

@@ -100,6 +100,20 @@ def test_pairing_by_row_is_refused_when_row_counts_differ(long):
     assert "cannot be paired by row" in refusal(path, series=LONG | {"id": "row"}, baseline="a")
 
 
+def test_a_note_counts_the_rows_that_no_series_keeps(long):
+    path = long(*pair("old"), *pair("older"), *pair("new"))
+
+    def notes(*kept):
+        series = [SERIES | LONG | {"where": {"condition": [name]}} for name in kept]
+        mapping = parse_mapping({"operator": ">", "value": 4, "series": series})
+        return tally({"r.csv": path}, mapping)["notes"]
+
+    [note] = notes("old", "older")
+    assert (note["code"], note["condition"]) == ("rows_left_out", None)
+    assert "In r.csv, 2 rows are not counted" in note["message"]
+    assert notes("old", "older", "new") == []
+
+
 def test_notes_point_out_ties_a_reversed_operator_and_identical_cohorts(long):
     path = long(
         *pair("sound"),

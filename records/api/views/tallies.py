@@ -31,7 +31,7 @@ class TallyRequest(BaseModel):
 
 class TallyNote(shapes.Shape):
     code: str = Field(description="Such as `ties_at_threshold` or `direction_looks_reversed`.")
-    condition: str = Field(description="The condition's key.")
+    condition: str | None = Field(description="The condition's key, or null for a whole file.")
     message: str
 
 

@@ -12,7 +12,7 @@ def of(result: dict[str, Any], mapping: dict[str, Any]) -> dict[str, Any]:
     files = {file["name"]: file for each in conditions for file in each["evidence"]}
     return {
         "conditions": [each | {"cohorts": _cohorts(each)} for each in conditions],
-        "notes": [(names[note["condition"]], note["message"]) for note in result["notes"]],
+        "notes": [(names.get(note["condition"]), note["message"]) for note in result["notes"]],
         "baseline": next(
             (names[c["paired"]["baseline"]] for c in conditions if "paired" in c), None
         ),
