@@ -11,7 +11,8 @@ FILTERS = ("scheme", "kind", "language", "input_basis", "source", "status")
 
 # Chinese, Japanese and Thai put no spaces between words, so each character is a term.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
+# Digits part from letters, so that "GPT-2", "gpt2" and "gpt" all find one another's records.
+_WORD = re.compile(rf"[{_UNSPACED}]|\d+|[^\W\d_{_UNSPACED}]+")
 _LONGEST = 80
 _UNNAMED_KINDS = {"none", "other", UNDISCLOSED}
 

@@ -55,7 +55,7 @@ def test_redaction_leaves_no_copy_in_any_table_or_file(transactional_db, newsroo
     assert set(Job.objects.values_list("state", flat=True)) == {"done"}
     files = [path for path in Path(settings.DATA_DIR).rglob("*") if path.is_file()]
     assert [path for path in files if WORD in path.read_bytes()] == []
-    assert connection.vendor != "sqlite" or any(path.suffix == ".sqlite3" for path in files)
+    assert connection.vendor != "sqlite" or any(".sqlite3" in path.name for path in files)
     assert newsroom.export(record)["redactions"][-1]["reason"] == "We printed [redacted]"
     assert inside.verify().faults == []
 

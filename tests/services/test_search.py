@@ -18,6 +18,8 @@ def found(**query):
         ({"q": "distilgpt2, german"}, ["Kgw"]),
         ({"q": "distilgpt2 resume"}, []),
         ({"q": "translation"}, ["Kgw"]),
+        ({"q": "DistilGPT-2"}, ["Kgw"]),
+        ({"q": "distilgpt"}, ["Kgw"]),
         ({"q": "%"}, []),
         ({"scheme": " kgw GREEN list", "kind": "summary", "language": "english"}, ["Kgw"]),
         ({"input_basis": "illustrative", "utm_source": "x"}, ["Résumé 水印测试"]),
