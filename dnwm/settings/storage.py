@@ -30,11 +30,15 @@ def _database(url: str) -> dict[str, Any]:
         raise ImproperlyConfigured(
             "DATABASE_URL must look like postgresql://USER:PASSWORD@HOST/NAME or sqlite:////PATH."
         )
-    options: dict[str, Any] = {"connect_timeout": 5}
+    options: dict[str, Any]
     if database["ENGINE"].endswith("sqlite3"):
         # A deferred transaction that later writes fails at once instead of waiting its turn.
         options = {"transaction_mode": "IMMEDIATE", "timeout": 30}
         options["init_command"] = ";".join(SQLITE_PRAGMAS)
+    else:
+        database["ENGINE"] = "dnwm.postgresql"
+        # This affects only its `prepared_cursor`: Django's own never prepares a query.
+        options = {"connect_timeout": 5, "prepare_threshold": 0}
     return database | {
         "OPTIONS": options | database.get("OPTIONS", {}),
         # One connection a thread, checked before each request, so a restart costs no errors.

@@ -3,12 +3,20 @@
 import django.db.models.deletion
 import django.db.models.functions.text
 import django.utils.timezone
+from django.apps.registry import Apps
 from django.conf import settings
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 import records.models.evaluations
 import records.models.fields
 import records.models.reports
+
+
+def store_exports_uncompressed(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
+    """PostgreSQL would otherwise spend longer unpacking an export than serving it."""
+    if editor.connection.vendor == "postgresql":
+        editor.execute("ALTER TABLE records_export ALTER body SET STORAGE EXTERNAL")
 
 
 class Migration(migrations.Migration):
@@ -1037,4 +1045,5 @@ class Migration(migrations.Migration):
                 name="one_evaluation_for_each_idempotency_key",
             ),
         ),
+        migrations.RunPython(store_exports_uncompressed, migrations.RunPython.noop),
     ]

@@ -25,7 +25,8 @@ def prepare(rows: QuerySet[Any, Any]) -> Prepared:
     sql, parameters = rows.query.sql_with_params()
 
     def run(*values: str | int) -> list[tuple[Any, ...]]:
-        with connection.cursor() as cursor:
+        # `dnwm.postgresql` has a cursor for such queries.
+        with getattr(connection, "prepared_cursor", connection.cursor)() as cursor:
             cursor.execute(
                 sql, [values[p.position] if isinstance(p, Argument) else p for p in parameters]
             )
