@@ -30,7 +30,7 @@ class Cells:
         """Each cell's meaning, worked out once for each distinct value, in order of appearance."""
         cells = self.block.columns[column]
         # Digests are several times as fast to compare as text.
-        digests = cells.hash()
+        digests = cells.hash().rechunk()
         firsts = digests.arg_unique()
         meanings = []
         for first, value in zip(firsts, cells.gather(firsts), strict=True):
@@ -38,9 +38,10 @@ class Cells:
                 meanings.append(meaning(value))
             except Unclear as error:
                 raise self.refusal(column, first, str(error)) from None
-        distinct = digests.gather(firsts)
-        lookup = pl.Series(meanings, dtype=dtype).gather(distinct.arg_sort())
-        return lookup.gather(distinct.sort().search_sorted(digests))
+        known = dict(zip(digests.gather(firsts).to_list(), meanings, strict=True))
+        distinct = sorted(known)
+        lookup = pl.Series([known[digest] for digest in distinct], dtype=dtype)
+        return lookup.gather(pl.Series(distinct, dtype=pl.UInt64).search_sorted(digests))
 
     def verdicts(self, column: str) -> pl.Series:
         return self.translate(column, _verdict, pl.Float64)

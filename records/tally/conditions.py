@@ -12,6 +12,7 @@ from records.tally import notes, reasons
 from records.tally.cohorts import Cohort, gather, transitions
 from records.tally.examples import COHORTS, CONTROL, POSITIVE, Examples, Outcome
 from records.tally.names import Names
+from records.tally.overlap import ahead
 from records.tally.readers.source import listed
 
 _BANDS = ((0, 31), (32, 63), (64, 127), (128, 255), (256, None))
@@ -27,9 +28,12 @@ def describe(examples: Examples, evidence: dict[str, Data]) -> Iterator[tuple[Da
     keys = examples.conditions.keys()
     baseline = _baseline(examples, keys)
     before = None if baseline is None else _cohorts(examples, baseline)
-    for number in sorted(range(len(keys)), key=lambda number: _first_seen(examples, number)):
+    gathered = (
+        (number, before if before and number == baseline else _cohorts(examples, number))
+        for number in sorted(range(len(keys)), key=lambda number: _first_seen(examples, number))
+    )
+    for number, own in ahead(gathered):
         name = examples.conditions[number]
-        own = before if before and number == baseline else _cohorts(examples, number)
         positives, controls = own
         reused = bool(
             before and examples.mapping.reuse_baseline_controls and not len(controls.frame)

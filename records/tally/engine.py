@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -15,7 +15,8 @@ from records.tally import conditions, notes, readers
 from records.tally.examples import Examples
 from records.tally.labels import fold
 from records.tally.mapping import Mapping
-from records.tally.readers.source import Block, Request, Source, listed
+from records.tally.overlap import ahead
+from records.tally.readers.source import Request, Source, listed
 
 # The share of the work that is done once the files are read.
 _READING = 0.9
@@ -87,7 +88,7 @@ def _read_table(examples: Examples, source: Source, indexes: list[int]) -> Itera
     )
     seen, total = dict.fromkeys(indexes, 0), 0
     source.share_read = 0
-    with closing(_ahead(readers.read(source, request))) as blocks:
+    with closing(ahead(readers.read(source, request))) as blocks:
         for block in blocks:
             taken = []
             for index, each in series.items():
@@ -105,15 +106,6 @@ def _read_table(examples: Examples, source: Source, indexes: list[int]) -> Itera
         if index not in examples.sources:
             detail = f"No row of {source.name} has these values."
             raise invalid(f"/series/{index}/where", "no_rows", detail)
-
-
-def _ahead(blocks: Iterator[Block]) -> Generator[Block, None, None]:
-    """The same blocks, each read while the one before is being counted."""
-    with ThreadPoolExecutor(1) as reader:
-        coming = reader.submit(next, blocks, None)
-        while (block := coming.result()) is not None:
-            coming = reader.submit(next, blocks, None)
-            yield block
 
 
 def _sha256(path: Path) -> str:

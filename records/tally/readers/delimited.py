@@ -155,9 +155,11 @@ class _Body:
     def _parse(self, block: bytes, count: int, *, quoted: bool) -> dict[str, pl.Series] | None:
         """The requested columns of whole rows, or None if one may be empty or misquoted."""
         names = [str(position) for position in range(self.head.width)]
+        # A first cell such as "x^2" would be taken for compressed data, so it gets a line above.
+        is_plain = block[:1].isalnum() and not block.startswith(b"x")
         scan = pl.scan_csv(
-            # Without a first line of ours, a cell such as "x^2" is taken for compressed data.
-            self.separator.join(names).encode() + b"\n" + block,
+            block if is_plain else self.separator.join(names).encode() + b"\n" + block,
+            has_header=not is_plain,
             schema=dict.fromkeys(names, pl.String),
             separator=self.separator,
             quote_char='"' if quoted else None,
