@@ -35,8 +35,11 @@ def rates(
     after: Document,
     results_before: list[Json] | None = None,
     results_after: list[Json] | None = None,
-) -> list[Difference]:
+) -> list[Difference] | None:
+    """None where either is a draft that cannot be calculated yet."""
     earlier, later = _outcomes(before, results_before), _outcomes(after, results_after)
+    if not earlier or not later:
+        return None
     moved = diff.moved_rates(
         *([result for _, result in side.values()] for side in (earlier, later))
     )
@@ -52,7 +55,7 @@ def rates(
 
 
 def _outcomes(document: Document, results: list[Json] | None) -> dict[str, tuple[Json, Json]]:
-    """Each condition and its result, by key. A draft that cannot be calculated yet has none."""
+    """Each condition and its result, by key."""
     if results is None and missing(document, need=Need.CALCULATE):
         return {}
     pairs = zip(document["conditions"], results or metrics.results(document), strict=True)

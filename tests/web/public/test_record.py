@@ -47,11 +47,12 @@ def test_a_comparison_keeps_those_cautions_too():
     assert "100% (71 of 71; no false positive was seen, but some may occur)" in page
 
 
-def test_an_incomplete_draft_can_be_compared():
+def test_an_incomplete_draft_is_compared_without_a_claim_that_no_rate_moved():
     before, after = document(), {"title": "Started again", "conditions": [{"key": "edited"}]}
     page = words(rendered("{% comparison before after %}", before=before, after=after))
     assert "Started again" in page
-    assert "Rates that moved" not in page
+    assert "The rates cannot be compared" in page
+    assert "No rate moved" not in page
 
 
 def test_notices_come_before_the_bylines_and_the_findings(client, newsroom):
