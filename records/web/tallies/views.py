@@ -121,7 +121,9 @@ def threshold(request: HttpRequest, upload: Upload) -> HttpResponse:
 
 @of_upload("preview")
 def preview(request: HttpRequest, upload: Upload) -> HttpResponse:
-    form = AcceptForm(posted(request), upload, desk.drafts(signed_in(request)).items)
+    user = signed_in(request)
+    returned = [entry.evaluation for entry in desk.returned(user).items if entry.evaluation]
+    form = AcceptForm(posted(request), upload, returned + desk.drafts(user).items)
     draft = attempt(
         form,
         lambda: tallies.accept(tally_id=upload.id, data=form.acceptance(), actor=actor(request)),

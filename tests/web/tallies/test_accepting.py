@@ -3,6 +3,8 @@ import json
 
 from records.models import Evaluation
 from records.selectors import evaluations
+from records.services import review
+from tests.newsroom import document
 from tests.tally.files import COUNTS, CSV, run
 from tests.web.editor.tab import Tab
 from tests.web.tallies.steps import CASES, SAME, Steps, file
@@ -94,12 +96,18 @@ def test_counts_can_join_a_draft_whose_descriptions_are_kept(tab, newsroom):
     newsroom.draft({"title": "Mine", "threshold": threshold, "conditions": [old, typed]})
     newsroom.draft({"title": "Theirs"}, by=newsroom.editor)
     assert "Theirs" not in tab.to_threshold().count().words
-    document = tab.choose(INTO, "Mine").save()
-    assert document["threshold"] == threshold | {"value": 4}
-    counted, other = document["conditions"]
+    saved = tab.choose(INTO, "Mine").save()
+    assert saved["threshold"] == threshold | {"value": 4}
+    counted, other = saved["conditions"]
     assert counted.items() >= (described | {"counts": COUNTS}).items()
     assert "not_run" not in counted
     assert other == typed
+
+
+def test_counts_can_join_a_draft_that_was_returned(tab, newsroom):
+    draft = newsroom.submit(newsroom.draft(document("kgw", title="Sent back")))
+    newsroom.on_newest(review.send_back, draft, comment="Count them again.")
+    assert kgw(tab).choose(INTO, "Sent back").save()["title"] == "Sent back"
 
 
 def test_counting_the_same_file_again_keeps_its_evidence(tab):
