@@ -2,22 +2,6 @@
 (() => {
   const form = document.querySelector("form.document");
 
-  function reveal(target) {
-    for (let fold = target.closest("details"); fold; fold = fold.parentElement.closest("details")) {
-      fold.open = true;
-    }
-    (target.closest(".field") ?? target).scrollIntoView();
-    (target.matches("#needed") ? target.firstElementChild : target).focus({ preventScroll: true });
-  }
-
-  document.addEventListener("click", (event) => {
-    const link = event.target.closest("a[href^='#f-'], a[href='#needed']");
-    const target = link && document.getElementById(link.hash.slice(1));
-    if (!target) return;
-    event.preventDefault();
-    reveal(target);
-  });
-
   // A condition's heading must not go on showing what its inputs no longer hold.
   form.addEventListener("input", ({ target }) => {
     const heading = target.closest(".condition")?.firstElementChild;

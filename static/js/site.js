@@ -9,7 +9,7 @@ async function copy(button) {
   const label = (button.dataset.label ??= button.firstChild.textContent);
   let outcome = "Copied";
   try {
-    await navigator.clipboard.writeText(source.value ?? source.textContent.trim());
+    await navigator.clipboard.writeText(source.textContent.trim());
   } catch {
     // Browsers offer the clipboard only to https and local sites.
     getSelection().selectAllChildren(source);
@@ -23,24 +23,26 @@ async function copy(button) {
   }, 2500);
 }
 
-function unfold(element) {
-  for (let fold = element.closest("details"); fold; fold = fold.parentElement.closest("details")) {
+// Show the question with its field, which a plain jump would leave off the top of the screen.
+function reveal(target) {
+  for (let fold = target.closest("details"); fold; fold = fold.parentElement.closest("details")) {
     fold.open = true;
   }
+  (target.closest(".field") ?? target).scrollIntoView();
+  (target.matches("details") ? target.firstElementChild : target).focus({ preventScroll: true });
 }
 
 document.addEventListener("click", (event) => {
-  const button = event.target.closest("[data-copy]");
-  if (button) copy(button);
+  const button = event.target.closest("button");
+  if (button?.dataset.copy) copy(button);
+  // A double click would send the form twice, and a second note or report cannot be taken back.
+  if (button?.form && event.detail > 1) event.preventDefault();
 
-  // Show the question with its field, which a plain jump would leave off the top of the screen.
-  const link = event.target.closest(".error-summary a[href^='#']");
-  const input = link && document.getElementById(link.hash.slice(1));
-  if (input) {
+  const link = event.target.closest(".error-summary a, a[href^='#f-'], a[href='#needed']");
+  const target = link && document.getElementById(link.hash.slice(1));
+  if (target) {
     event.preventDefault();
-    unfold(input);
-    (input.closest(".field") ?? input).scrollIntoView();
-    input.focus({ preventScroll: true });
+    reveal(target);
   }
 });
 

@@ -130,3 +130,14 @@ def test_a_note_survives_signing_in_again(newsroom, live_server, page, sign_in):
     page.get_by_role("button", name="Send what I typed").click()
     expect(page.get_by_text("The note is on the public record.")).to_be_visible()
     assert Note.objects.get().text == f"{MARKUP}\nA second line."
+
+
+def test_a_double_click_sends_a_form_once(newsroom, live_server, page, sign_in):
+    sign_in(page, newsroom.editor.user)
+    page.goto(live_server.url + at("add_note", newsroom.publish()))
+    sent = []
+    # No content, so that the page stays as it does while a slow server answers.
+    page.route("**/note", lambda route: (sent.append(route), route.fulfill(status=204)))
+    page.get_by_role("button", name="Publish the note").dblclick(delay=100)
+    page.get_by_role("link", name="Cancel").click()
+    assert len(sent) == 1
