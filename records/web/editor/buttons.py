@@ -72,6 +72,10 @@ def _on_condition(
             del conditions[index]
             notice = f"Removed “{condition.get('name') or f'Condition {index + 1}'}”."
             return Outcome("/conditions", notice, signing.dumps([index, condition], salt=_SALT))
+        case "up" | "down":
+            place = max(index - 1, 0) if verb == "up" else min(index + 1, len(conditions) - 1)
+            conditions.insert(place, conditions.pop(index))
+            return Outcome(f"/conditions/{place}", f"Moved to {place + 1} of {len(conditions)}.")
         case "pair":
             return _fill_from_baseline(answers, index)
         case "undisclosed":

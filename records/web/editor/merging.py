@@ -69,7 +69,8 @@ def _merge_fields(*sides: Answers, pointer: str, clashes: Clashes) -> Answers:
 def _merge_conditions(*sides: dict[str, Answers], clashes: Clashes) -> list[Answers]:
     opened, mine, theirs = sides
     merged: list[Answers] = []
-    for key in theirs | mine:
+    i_reordered = [key for key in mine if key in opened] != [key for key in opened if key in mine]
+    for key in mine | theirs if i_reordered else theirs | mine:
         pointer = f"/conditions/{len(merged)}"
         if key in mine and key in theirs:
             merged.append(_merge(opened.get(key), mine[key], theirs[key], pointer, clashes))

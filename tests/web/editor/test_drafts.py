@@ -99,6 +99,16 @@ def test_conditions_are_added_copied_and_removed_without_saving(newsroom, edit):
     }
 
 
+@pytest.mark.parametrize("count", [7, 30])
+def test_a_condition_moves_with_its_counts_pairing_and_evidence(newsroom, edit, count):
+    draft = newsroom.draft(with_conditions(count))
+    first, second, third, *rest = saved(draft)["conditions"]
+    tab = edit(draft, query="?at=/conditions/2").press("up:/conditions/2")
+    assert tab.focus == "f-conditions-1"
+    tab.press("up:/conditions/1").press("down:/conditions/0").press("save")
+    assert saved(draft)["conditions"] == [first, third, second, *rest]
+
+
 def test_a_removed_condition_can_be_put_back(newsroom, edit):
     draft = newsroom.draft(tallied())
     edit(draft).press("remove:/conditions/2").press("restore").press("save")
@@ -188,6 +198,8 @@ def test_problems_in_every_one_of_200_conditions_all_link_to_the_page(newsroom, 
         {f"/conditions/{'9' * 5000}/name": "a"},
         {"/title": "a\0b", "/sources": "a\0b", "/supersedes": "a\0b"},
         {"action": "remove:/conditions/9"},
+        {"action": "up:/conditions/0", "/conditions/0/name": "a"},
+        {"action": "down:/conditions/0", "/conditions/0/name": "a"},
         {"action": "add:/conditions/0/name", "/conditions/0/name": "a"},
         {"action": "pair:/conditions/0", "/conditions/0/key": "Not a key"},
         {"action": "undisclosed://generator", "/generator/model": "a"},

@@ -64,6 +64,15 @@ def test_a_condition_that_one_removed_and_the_other_changed_is_kept(draft, mine,
     assert names(mine.press("save"))[6] == "Changed"
 
 
+@pytest.mark.parametrize("mover", [0, 1])
+def test_one_persons_new_order_holds_with_the_others_change(draft, mine, theirs, mover):
+    (mine, theirs)[mover].press("up:/conditions/2")
+    (theirs, mine)[mover].fill({"/conditions/1/name": "Changed"})
+    theirs.press("save")
+    mine.press("save").press("save")
+    assert names(draft)[:3] == ["Unedited", "Shortened to an alert", "Changed"]
+
+
 def test_conditions_and_limits_that_each_added_are_all_kept(draft, mine, theirs):
     for tab, name in ((theirs, "Theirs"), (mine, "Mine")):
         tab.press("add:/conditions").press("add:/conditions").press("add:/limits")
