@@ -191,6 +191,7 @@ class Unconfirmed(Shape):
     id: str = _from("evaluation", "id")
     title: str = _from("evaluation", "edition", "revision", "document", "title")
     sources: list[str] = Field(description="The titles of the sources that changed.")
+    as_of: int = Field(description="Send this when you confirm, so as to cover no later review.")
 
 
 class Confirmed(Shape):

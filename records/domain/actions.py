@@ -67,12 +67,15 @@ class AddNote(Shape):
     text: Text
 
 
-class Withdraw(Shape):
+class PublicReason(Shape):
     reason: Text
 
 
 class Confirm(Shape):
     note: Text = Field(description="Why the record still stands. Private.")
+    as_of: Count | None = Field(
+        None, description="From `unconfirmed`. A source that changed since then is a conflict."
+    )
 
 
 class FindText(Shape):

@@ -8,18 +8,8 @@ from django.db.models.functions import Coalesce
 from django.db.models.lookups import Exact
 
 from records.domain.fields import Document
-from records.models import (
-    Action,
-    ChangeLogEntry,
-    Evaluation,
-    Job,
-    Revision,
-    Role,
-    Source,
-    State,
-    User,
-)
-from records.selectors import sources
+from records.models import Action, ChangeLogEntry, Evaluation, Job, Revision, Source, State, User
+from records.selectors import people, sources
 from records.selectors.paging import Page, page
 
 SHOWN = 20
@@ -33,6 +23,8 @@ class Unconfirmed:
 
     evaluation: Evaluation
     sources: list[str]
+    # The newest source review that this takes account of.
+    as_of: int
 
 
 class _Count(Subquery):
@@ -81,16 +73,15 @@ def unconfirmed(*, cursor: int | None = None, limit: int = SHOWN) -> Page[Unconf
     rows = rows.select_related("edition__revision").defer("edition__results")
     found = page(rows.order_by("-position"), limit, lambda record: record.position)
     catalogue = sources.catalogue()
-    items = [Unconfirmed(record, changed_sources(record, catalogue)) for record in found.items]
+    items = [
+        Unconfirmed(record, changed_sources(record, catalogue), catalogue.newest_review)
+        for record in found.items
+    ]
     return Page(items, found.cursor)
 
 
 def changed_sources(record: Evaluation, catalogue: sources.Catalogue) -> list[str]:
-    return [
-        source["title"]
-        for source in catalogue.cited_by(record.live.revision.document)
-        if catalogue.last_changed.get(source["slug"], 0) > record.confirmed_review
-    ]
+    return catalogue.changed_since(record.confirmed_review, record)
 
 
 def failed_jobs() -> Page[Job]:
@@ -166,7 +157,5 @@ def _open_to(editor: User) -> Q:
         number__gt=OuterRef(OuterRef("settled_revision")),
         author=OuterRef("pk"),
     )
-    outsiders = User.objects.filter(
-        ~Exists(their_revisions), is_active=True, role__in=[Role.EDITOR, Role.ADMIN]
-    )
+    outsiders = people.editors().filter(~Exists(their_revisions))
     return Q(~_worked_on_by(editor)) | Q(~Exists(outsiders))

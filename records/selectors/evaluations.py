@@ -3,7 +3,8 @@
 from django.db.models import Q, QuerySet, Subquery
 
 from records.domain.refusals import NotFound
-from records.models import Evaluation, Revision, Role, User
+from records.models import Evaluation, Revision, User
+from records.selectors import people
 from records.selectors.paging import Page, page
 
 
@@ -53,8 +54,7 @@ def contributors(evaluation: Evaluation) -> list[User]:
 
 def has_second_editor(contributors: list[User]) -> bool:
     """Whether an active editor stayed out of this work, and so could approve it."""
-    editors = User.objects.filter(is_active=True, role__in=[Role.EDITOR, Role.ADMIN])
-    return editors.exclude(pk__in=[person.pk for person in contributors]).exists()
+    return people.editors().exclude(pk__in=[person.pk for person in contributors]).exists()
 
 
 def _evaluations() -> QuerySet[Evaluation]:

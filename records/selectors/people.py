@@ -31,6 +31,11 @@ def find(username: str) -> User | None:
     return next((user for user in User.objects.all() if user.username.casefold() == wanted), None)
 
 
+def editors() -> QuerySet[User]:
+    """Everyone who could approve, admins included."""
+    return User.objects.filter(role__in=[Role.EDITOR, Role.ADMIN], is_active=True)
+
+
 def admins() -> QuerySet[User]:
     return User.objects.filter(role=Role.ADMIN, is_active=True)
 

@@ -25,16 +25,19 @@ class Catalogue:
     last_changed: dict[str, int]
 
     def cited_by(self, document: Document) -> list[dict[str, Any]]:
-        return [self.entries[slug] for slug in self._slugs(document)]
+        slugs = dict.fromkeys([*self.method, *document.get("sources", [])])
+        return [self.entries[slug] for slug in slugs]
 
     def needs_confirming(self, record: Evaluation) -> bool:
-        return record.source_changed or any(
-            self.last_changed.get(slug, 0) > record.confirmed_review
-            for slug in self._slugs(record.live.revision.document)
-        )
+        return record.source_changed or bool(self.changed_since(record.confirmed_review, record))
 
-    def _slugs(self, document: Document) -> list[str]:
-        return list(dict.fromkeys([*self.method, *document.get("sources", [])]))
+    def changed_since(self, review: int, record: Evaluation) -> list[str]:
+        """The titles of the record's sources that a later review found changed or unavailable."""
+        return [
+            source["title"]
+            for source in self.cited_by(record.live.revision.document)
+            if self.last_changed.get(source["slug"], 0) > review
+        ]
 
 
 def catalogue() -> Catalogue:

@@ -14,6 +14,7 @@ from records.domain.export import build_export, canonical, timestamp
 from records.domain.redaction import redact_export
 from records.models import Edition, Evaluation, Export, LedgerEntry
 from records.selectors import notices, records, sources
+from records.selectors.sources import Catalogue
 from records.services import ledger
 
 
@@ -27,15 +28,17 @@ class Rendered:
     newest_review: int
 
 
-def issue(evaluation: Evaluation, action: LedgerEntry.Action) -> None:
+def issue(
+    evaluation: Evaluation, action: LedgerEntry.Action, catalogue: Catalogue | None = None
+) -> None:
     """Give the record a new current export. The caller holds the write lock."""
-    store(render([evaluation]), action)
+    store(render([evaluation], catalogue), action)
     evaluation.refresh_from_db(fields=["export", "exported_review", "source_changed"])
 
 
-def render(evaluations: Sequence[Evaluation]) -> list[Rendered]:
+def render(evaluations: Sequence[Evaluation], catalogue: Catalogue | None = None) -> list[Rendered]:
     """Serialise live editions, in a fixed number of queries. This needs no lock."""
-    catalogue = sources.catalogue()
+    catalogue = catalogue or sources.catalogue()
     said = notices.of_records([evaluation.pk for evaluation in evaluations])
     rendered = []
     for evaluation in evaluations:

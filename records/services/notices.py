@@ -1,11 +1,11 @@
 """What an editor says about a published record: a note, a withdrawal or a confirmation."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from records.domain import actions
 from records.domain.parsing import parse
 from records.domain.refusals import Conflict
-from records.models import Action, Evaluation, LedgerEntry, Note, Role, State, Withdrawal
+from records.models import Action, Evaluation, LedgerEntry, Note, Role, State, Status, Withdrawal
 from records.selectors import evaluations, sources
 from records.services import changelog, exports, reruns, search, states
 from records.services.actors import Actor
@@ -26,7 +26,7 @@ def add_note(*, evaluation_id: str, data: object, actor: Actor) -> Evaluation:
 @writing()
 def withdraw(*, evaluation_id: str, data: object, actor: Actor) -> Evaluation:
     editor = actor.require(Role.EDITOR)
-    reason = parse(actions.Withdraw, data).reason
+    reason = parse(actions.PublicReason, data).reason
     evaluation = states.expect_record(evaluation_id)
     Withdrawal.objects.create(evaluation=evaluation, reason=reason, by=editor.byline)
     states.move(evaluation, State.WITHDRAWN)
@@ -41,27 +41,42 @@ def withdraw(*, evaluation_id: str, data: object, actor: Actor) -> Evaluation:
 def confirm(*, evaluation_id: str, data: object, actor: Actor) -> Evaluation:
     """State that the record still stands after a source changed, which lifts its caution."""
     actor.require(Role.EDITOR)
-    note = parse(actions.Confirm, data).note
+    request = parse(actions.Confirm, data)
     evaluation = states.expect_record(evaluation_id)
     catalogue = sources.catalogue()
     if not catalogue.needs_confirming(evaluation):
         raise Conflict("No source of this record has changed since it was last confirmed.")
+    _require_seen(evaluation, request, catalogue)
     evaluation.source_changed = False
     evaluation.confirmed_review = catalogue.newest_review
     evaluation.save(update_fields=["source_changed", "confirmed_review"])
-    exports.issue(evaluation, LedgerEntry.Action.REGENERATED)
-    changelog.record(Action.CONFIRMED, actor, evaluation, comment=note)
+    exports.issue(evaluation, LedgerEntry.Action.REGENERATED, catalogue)
+    changelog.record(Action.CONFIRMED, actor, evaluation, comment=request.note)
     return evaluation
 
 
-def confirm_many(*, evaluation_ids: Iterable[str], data: object, actor: Actor) -> int:
+def confirm_many(*, evaluation_ids: Collection[str], data: object, actor: Actor) -> int:
     """Confirm those that still need it, each in its own short transaction, and count them."""
+    actor.require(Role.EDITOR)
+    request, catalogue = parse(actions.Confirm, data), sources.catalogue()
+    # All are checked first, so that a mistyped id or a stale list cannot leave the work half done.
+    for record in map(evaluations.get, evaluation_ids):
+        if record.status == Status.PUBLISHED:
+            _require_seen(record, request, catalogue)
     confirmed = 0
-    # All are looked up first, so that a mistyped id cannot leave the work half done.
-    for evaluation_id in [evaluations.get(each).pk for each in evaluation_ids]:
+    for evaluation_id in evaluation_ids:
         try:
             confirm(evaluation_id=evaluation_id, data=data, actor=actor)
         except Conflict:
-            continue  # Another editor got there first.
+            continue  # Another editor, or another review, got there first.
         confirmed += 1
     return confirmed
+
+
+def _require_seen(
+    record: Evaluation, request: actions.Confirm, catalogue: sources.Catalogue
+) -> None:
+    if request.as_of is not None and (unseen := catalogue.changed_since(request.as_of, record)):
+        raise Conflict(
+            f"A new review found “{unseen[0]}” changed or unavailable. Read it, then confirm again."
+        )

@@ -100,7 +100,7 @@ def _text_and_reason(data: object) -> tuple[str, str]:
     request = parse(actions.Redact, data)
     # The reason may quote the secret, so it is only checked as public text once that is gone.
     reason = redact(request.reason, request.text)
-    return request.text, parse(actions.Withdraw, {"reason": reason}).reason
+    return request.text, parse(actions.PublicReason, {"reason": reason}).reason
 
 
 def _rows(evaluation: Evaluation) -> Iterable[Row]:

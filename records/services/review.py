@@ -49,10 +49,9 @@ def approve(*, evaluation_id: str, data: object, actor: Actor) -> Evaluation:
     evaluation.settled_revision = evaluation.head.number
     states.move(evaluation, State.PUBLISHED)
 
-    exports.issue(
-        evaluation, LedgerEntry.Action.CORRECTED if previous else LedgerEntry.Action.PUBLISHED
-    )
-    search.index(evaluation)
+    action = LedgerEntry.Action.CORRECTED if previous else LedgerEntry.Action.PUBLISHED
+    exports.issue(evaluation, action, catalogue)
+    search.index(evaluation, catalogue)
     notice = evaluation.head.notice
     changelog.record(Action.APPROVED, actor, evaluation, comment=notice["reason"] if notice else "")
     reruns.link(evaluation, actor)

@@ -5,10 +5,10 @@ from records.models import Evaluation, FilterValue, SearchTerm
 from records.selectors import sources
 
 
-def index(evaluation: Evaluation) -> None:
+def index(evaluation: Evaluation, catalogue: sources.Catalogue | None = None) -> None:
     """Make the register find this record by its live edition, and by nothing else."""
     document = evaluation.live.revision.document
-    cited = [source["slug"] for source in sources.catalogue().cited_by(document)]
+    cited = [source["slug"] for source in (catalogue or sources.catalogue()).cited_by(document)]
     wanted = search.record_terms(document, status=str(evaluation.status), sources=cited)
     held = SearchTerm.objects.filter(record=evaluation)
     present = set(held.values_list("term", flat=True))

@@ -3,6 +3,7 @@ from tests.api.clients import errors
 from tests.newsroom import document
 
 SOURCE = {"slug": "vendor-paper", "title": "A vendor's paper", "url": "https://example.org/paper"}
+TOOLKIT, CODE = "synthid-toolkit", "synthid-text-code"
 CHANGED = {"reviewed_on": "2026-12-01", "finding": "changed", "note": "Marmalade says so."}
 
 
@@ -60,6 +61,30 @@ def test_records_are_confirmed_many_at_once(newsroom, public, editor):
     assert mistyped.status_code == 404
     assert done.json() == {"confirmed": 2}
     assert ["source_changed" in cautions(public, each) for each in citing] == [True, False, False]
+
+
+def test_a_confirmation_covers_no_change_that_the_editor_has_not_seen(newsroom, public, editor):
+    twice, once = (newsroom.publish(document(sources=[slug])) for slug in (TOOLKIT, CODE))
+    for slug in (TOOLKIT, CODE):
+        newsroom.review_source(slug, "changed")
+    newsroom.work()
+
+    def read():
+        return {"note": "It stands.", "as_of": next(editor.every("unconfirmed"))["as_of"]}
+
+    seen = read()
+    newsroom.review_source(TOOLKIT, "unavailable")
+    newsroom.review_source(CODE, "unchanged")
+
+    single = editor.post(f"evaluations/{twice.pk}/confirm", seen)
+    many = editor.post("unconfirmed/confirm", seen | {"records": [once.pk, twice.pk]})
+    assert (single.status_code, many.status_code) == (409, 409)
+    assert "Google responsible AI toolkit" in single.json()["detail"]
+    assert all("source_changed" in cautions(public, each) for each in (twice, once))
+
+    assert editor.post(f"evaluations/{once.pk}/confirm", seen).status_code == 200
+    assert editor.post(f"evaluations/{twice.pk}/confirm", read()).status_code == 200
+    assert list(editor.every("unconfirmed")) == []
 
 
 def test_a_failed_job_is_listed_and_can_be_retried(newsroom, editor):

@@ -108,7 +108,7 @@ Withdraw = _step(
     summary="Withdraw a record",
     description="The record stays readable, marked withdrawn. This is final.",
     role=Role.EDITOR,
-    body=actions.Withdraw,
+    body=actions.PublicReason,
     refusals=NOT_LIVE,
 )
 Confirm = _step(
@@ -119,7 +119,7 @@ Confirm = _step(
     " `source_changed` caution.",
     role=Role.EDITOR,
     body=actions.Confirm,
-    refusals={409: "There is no live record, or none of its sources has changed."},
+    refusals={409: "There is no live record, no source has changed, or one did after `as_of`."},
 )
 Redact = _step(
     redaction.redact_evaluation,
@@ -173,12 +173,16 @@ class ConfirmMany(Endpoint):
         role=Role.EDITOR,
         body=Confirmations,
         answer=shapes.Confirmed,
-        refusals={404: "One of the ids is unknown. Nothing was confirmed."},
+        refusals={
+            404: "One of the ids is unknown. Nothing was confirmed.",
+            409: "A source of one of them changed after `as_of`. Nothing was confirmed.",
+        },
     )
     def post(self, request: Request) -> HttpResponse:
         """Records that no longer need it are passed over."""
         asked = parse(Confirmations, inputs.body(request))
+        data = asked.model_dump(exclude={"records"})
         confirmed = notices.confirm_many(
-            evaluation_ids=asked.records, data={"note": asked.note}, actor=actor(request)
+            evaluation_ids=asked.records, data=data, actor=actor(request)
         )
         return answers.shaped(shapes.Confirmed, {"confirmed": confirmed})
