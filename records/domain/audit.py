@@ -20,14 +20,18 @@ class Audit:
         # Each record's current entry, and the digest of each of its editions' results.
         self.current: dict[str, dict[str, Any]] = {}
         self.results: dict[tuple[str, int], str] = {}
+        # The entry added last, or None if it could not be read.
+        self.last: dict[str, Any] | None = None
         self._next_index = 0
         self._erased: dict[tuple[str, int], list[int]] = {}
 
     def add(self, leaf: bytes, body: bytes | None) -> dict[int, bytes]:
         """Check an entry and its export, which is None if erased. Returns the new tree nodes."""
+        self.last = None
         try:
             entry = json.loads(leaf)
             self._follow(entry)
+            self.last = entry
             if body is None:
                 edition = entry["record"], entry["edition"]
                 self._erased.setdefault(edition, []).append(entry["index"])

@@ -1,5 +1,6 @@
 import json
 from base64 import b64encode
+from datetime import timedelta
 from hashlib import sha256
 
 import pytest
@@ -45,9 +46,13 @@ def tamper(change):
     triggers.install()
 
 
-def delete(model, where):
+def sql(statement):
     with connection.cursor() as cursor:
-        cursor.execute(f"DELETE FROM {model._meta.db_table} WHERE {where}")
+        cursor.execute(statement)
+
+
+def delete(model, where):
+    sql(f"DELETE FROM {model._meta.db_table} WHERE {where}")
 
 
 def alter_export():
@@ -98,7 +103,18 @@ PRIVATE_TAMPERING = {
         document=document(changes={"/conditions/0/counts/fp": 0})
     ),
     "document that was altered": lambda: first_revisions().update(document=document(title="X")),
+    "broken JSON": lambda: sql("UPDATE records_revision SET document = '{'"),
     "altered results": lambda: Edition.objects.update(results=[]),
+    "altered date": lambda: Edition.objects.filter(number=1).update(
+        published_at=F("published_at") - timedelta(days=30)
+    ),
+    "another action": lambda: LedgerEntry.objects.filter(pk=2).update(action="regenerated"),
+    "another edition": lambda: Export.objects.filter(pk=2).update(
+        edition=Export.objects.get(pk=0).edition
+    ),
+    "another export_sha256": lambda: Export.objects.filter(pk=3).update(sha256="0" * 64),
+    "export of entry 2 was removed": lambda: delete(Export, "entry_id = 2"),
+    "but was removed": lambda: Evaluation.objects.update(edition=None, export=None),
     "stored corrections": lambda: Correction.objects.update(reason="A trifle"),
     "stored superseded_by": lambda: Evaluation.objects.update(superseded_by=F("pk")),
     "stored notes": lambda: delete(Note, "TRUE"),

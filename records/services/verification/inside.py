@@ -1,7 +1,6 @@
 """Checking an installation's ledger, and everything that the ledger vouches for."""
 
 from collections.abc import Iterator
-from hashlib import sha256
 from typing import Any
 
 from django.core.exceptions import ImproperlyConfigured
@@ -16,6 +15,14 @@ from records.services.ledger import require_signing_key
 from records.services.verification import Verdict, editions
 
 BATCH = 200
+# The columns that repeat a field of the signed entry. ETags and the list of corrections use them.
+COPIED = {
+    "index": "index",
+    "action": "action",
+    "record": "export__edition__evaluation",
+    "edition": "export__edition__number",
+    "export_sha256": "export__sha256",
+}
 
 
 @snapshot()
@@ -42,17 +49,21 @@ def _walk_ledger(audit: Audit, key: str) -> None:
         signed = Checkpoint.objects.filter(size__gt=audit.tree.size).order_by("size")[: len(rows)]
         notes = dict(signed.values_list("size", "note"))
         nodes: dict[int, bytes] = {}
-        for index, leaf, digest, stored in rows:
-            body = None if stored is None else bytes(stored)
-            nodes |= audit.add(bytes(leaf), body)
-            if digest is None:
-                audit.faults.append(f"The export of entry {index} was removed.")
-            elif body is not None and sha256(body).hexdigest() != digest:
-                audit.faults.append(f"The export of entry {index} is served under a wrong ETag.")
+        for row in rows:
+            body = row["export__body"]
+            nodes |= audit.add(bytes(row["leaf"]), None if body is None else bytes(body))
+            if row["export__sha256"] is None:
+                audit.faults.append(f"The export of entry {row['index']} was removed.")
+            elif audit.last:
+                audit.faults += [
+                    f"Entry {row['index']} is stored under another {field} than it was signed with."
+                    for field, column in COPIED.items()
+                    if row[column] != audit.last.get(field)
+                ]
             if intact and audit.tree.size in notes:
                 intact = _check_note(audit, notes[audit.tree.size], key)
         if intact and ledger.nodes(list(nodes)) != nodes:
-            audit.faults.append(f"The stored tree is wrong near entry {rows[0][0]}.")
+            audit.faults.append(f"The stored tree is wrong near entry {rows[0]['index']}.")
             intact = False
     newest = Checkpoint.objects.aggregate(size=Max("size"))["size"]
     if newest != audit.tree.size:
@@ -64,14 +75,12 @@ def _walk_ledger(audit: Audit, key: str) -> None:
         _check_note(audit, ledger.checkpoint(), key)
 
 
-def _batches() -> Iterator[list[tuple[Any, ...]]]:
-    entries = LedgerEntry.objects.order_by("index").values_list(
-        "index", "leaf", "export__sha256", "export__body"
-    )
-    rows: list[tuple[Any, ...]] = list(entries[:BATCH])
+def _batches() -> Iterator[list[dict[str, Any]]]:
+    entries = LedgerEntry.objects.order_by("index").values("leaf", "export__body", *COPIED.values())
+    rows: list[dict[str, Any]] = list(entries[:BATCH])
     while rows:
         yield rows
-        rows = list(entries.filter(index__gt=rows[-1][0])[:BATCH])
+        rows = list(entries.filter(index__gt=rows[-1]["index"])[:BATCH])
 
 
 def _check_note(audit: Audit, note: str, key: str) -> bool:
