@@ -76,6 +76,12 @@ def test_a_bad_setting_is_named_in_one_line(site, name, value):
     assert (refused.returncode, name in line, "hunter2" in line) == (1, True, False)
 
 
+def test_a_bad_address_is_not_remembered_for_later_commands(site):
+    refused = site.run("serve", "--port", site.port, check=False, DNWM_SITE_URL="example.org")
+    assert "DNWM_SITE_URL" in refused.stderr
+    assert site.run("calculate", "-", input=json.dumps(document()), check=False).returncode == 0
+
+
 def test_an_absent_database_is_named_without_a_traceback(site):
     url = f"postgresql://user:hunter2@127.0.0.1:{free_port()}/dnwm"
     refused = site.run("serve", "--port", site.port, check=False, DATABASE_URL=url)

@@ -34,8 +34,11 @@ class Command(BaseCommand):
                 raise CommandError("Anyone can act as an admin in the demo, so leave out --host.")
             data_folder.prepare()
             with data_folder.lock():
-                data_folder.remember_site_url(environment.text("DNWM_SITE_URL", address.url(host)))
+                if not environment.text("DNWM_SITE_URL"):
+                    data_folder.remember_site_url(address.url(host))
                 django.setup()
+                # Only once the settings have accepted it: a bad one would stop every later command.
+                data_folder.remember_site_url(settings.SITE_URL)
                 self._serve(address, welcome=_install(address))
 
     def _serve(self, address: network.Address, *, welcome: str) -> None:
