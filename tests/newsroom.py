@@ -1,6 +1,5 @@
 """A started register with a fixed cast, and the editorial steps that most tests begin with."""
 
-import copy
 import json
 
 import pytest
@@ -11,6 +10,7 @@ from records.models import Interface, Job, Role
 from records.selectors import evaluations, ledger, records
 from records.services import drafting, installation, jobs, people, review, sources
 from records.services.actors import Actor
+from tests.domain.documents import edited
 
 NOTICE = {"kind": "correction", "reason": "A count was mistyped.", "evidence": "The run's log."}
 READER = Actor(None, Interface.WEB)
@@ -25,14 +25,7 @@ def refusal(call, *arguments, **options):
 
 def document(name="illustrative", changes=None, **fields):
     """An example with top-level `fields` replaced, and `changes` set by JSON pointer."""
-    result = copy.deepcopy(example(name)) | fields
-    for pointer, value in (changes or {}).items():
-        *path, last = [int(step) if step.isdigit() else step for step in pointer.split("/")[1:]]
-        parent = result
-        for step in path:
-            parent = parent[step]
-        parent[last] = value
-    return result
+    return edited(changes or {}, example(name) | fields)
 
 
 class Newsroom:

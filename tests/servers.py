@@ -267,12 +267,6 @@ def postgres():
         yield server
 
 
-@pytest.fixture
-def redis_server():
-    with Redis() as server:
-        yield server
-
-
 if __name__ == "__main__":
     pytest_configure()
     with Postgres() as database:

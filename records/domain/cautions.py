@@ -12,6 +12,7 @@ from records.domain.fields import UNDISCLOSED, Document
 from records.domain.formatting import percent
 from records.domain.labels import in_sentence, label
 from records.domain.metrics import unresolved_total
+from records.domain.sentences import controls_unedited
 
 CODES = (
     "illustrative",
@@ -85,7 +86,7 @@ def _about_condition(condition: dict[str, Any], target: float | str | None) -> F
             f"The rates leave out {_examples(*unresolved)} that got no yes or no from the "
             "detector.",
         )
-    if condition.get("controls_transformed") is False and condition.get("kind") != "none":
+    if controls_unedited(condition):
         yield (
             "controls_not_transformed",
             "The controls were scored without this transformation, so the false-positive rate "

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from records.domain.metrics import unresolved_total
 from records.domain.spreadsheet import Cell
 
 Path = tuple[str | int, ...]
@@ -93,19 +94,14 @@ def rows(export: Mapping[str, Any]) -> Iterator[list[Cell]]:
             "condition": condition,
             "result": result,
             "unresolved": {
-                "positives": _unresolved(condition, "positive"),
-                "controls": _unresolved(condition, "control"),
+                "positives": unresolved_total(condition, "positive"),
+                "controls": unresolved_total(condition, "control"),
             },
             "caution_codes": " ".join(dict.fromkeys(caution["code"] for caution in relevant)),
             "caution_messages": " ".join(caution["message"] for caution in relevant),
             "limits": "\n".join(document.get("limits", [])),
         }
         yield [_at(gathered, path) for path in COLUMNS.values()]
-
-
-def _unresolved(condition: Mapping[str, Any], cohort: str) -> int:
-    groups = condition.get("unresolved", [])
-    return sum(group["count"] for group in groups if group["cohort"] == cohort)
 
 
 def _at(value: Any, path: Path) -> Any:

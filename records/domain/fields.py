@@ -15,7 +15,7 @@ from pydantic import (
 )
 
 from records.domain import readers
-from records.domain.readers import UNDISCLOSED, normalise_text, refusal
+from records.domain.readers import UNDISCLOSED, refusal
 from records.domain.secrecy import looks_secret
 
 __all__ = [
@@ -33,8 +33,6 @@ __all__ = [
     "Slug",
     "Text",
     "Title",
-    "looks_secret",
-    "normalise_text",
     "refusal",
 ]
 

@@ -13,8 +13,6 @@ from records.domain.document import DocumentModel
 from records.domain.export import SCHEMA, VERSION
 from records.domain.fields import Count, Share, Slug, described
 
-__all__ = ["DocumentModel", "ExportModel", "document_schema", "export_schema"]
-
 Time = Annotated[str, described("string", format="date-time")]
 Day = Annotated[str, described("string", format="date")]
 Total = Annotated[int, Field(ge=0)]

@@ -23,10 +23,10 @@ def begin(origin: str) -> None:
     _sign(Frontier())
 
 
-def append(action: LedgerEntry.Action, bodies: Sequence[tuple[Edition, bytes]]) -> list[Export]:
+def append(action: LedgerEntry.Action, bodies: Sequence[tuple[Edition, bytes]]) -> None:
     """Store each export with the entry that vouches for it, and sign the longer tree."""
     if not bodies:
-        return []
+        return
     tree = Frontier.load(ledger.size(), ledger.nodes)
     time = timestamp(timezone.now())
     entries, exports, nodes = [], [], {}
@@ -50,7 +50,6 @@ def append(action: LedgerEntry.Action, bodies: Sequence[tuple[Edition, bytes]]) 
     Export.objects.bulk_create(exports)
     TreeNode.objects.bulk_create(TreeNode(number, digest) for number, digest in nodes.items())
     _sign(tree)
-    return exports
 
 
 def require_signing_key() -> Installation:

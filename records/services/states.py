@@ -11,7 +11,7 @@ def expect(evaluation_id: str, revision: int, *states: State) -> Evaluation:
     """The evaluation, provided that it stands exactly where the actor saw it."""
     evaluation = evaluations.get(evaluation_id)
     if evaluation.state not in states:
-        raise Conflict(f"That cannot be done while the evaluation is {describe(evaluation)}.")
+        raise Conflict(f"That cannot be done while the evaluation is {_describe(evaluation)}.")
     if evaluation.head.number != revision:
         raise Conflict(
             f"That was for revision {revision}, but the newest is {evaluation.head.number}."
@@ -38,5 +38,5 @@ def move(evaluation: Evaluation, state: State) -> None:
     evaluation.save()
 
 
-def describe(evaluation: Evaluation) -> str:
+def _describe(evaluation: Evaluation) -> str:
     return "a draft" if evaluation.state == State.DRAFT else evaluation.state.replace("_", " ")

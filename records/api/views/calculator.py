@@ -5,8 +5,9 @@ from rest_framework.request import Request
 from records.api import answers, inputs
 from records.api.endpoint import Endpoint
 from records.api.operations import PUBLIC, Operation
+from records.domain.document import DocumentModel
 from records.domain.export import calculate, canonical
-from records.domain.schemas import DocumentModel, ExportModel
+from records.domain.schemas import ExportModel
 from records.domain.validation import document_from
 
 

@@ -7,7 +7,7 @@ from records.api import answers, inputs, queries, shapes
 from records.api.access import actor
 from records.api.endpoint import Endpoint
 from records.api.operations import Operation
-from records.domain.schemas import DocumentModel
+from records.domain.document import DocumentModel
 from records.models import Evaluation, Role
 from records.selectors import evaluations
 from records.services import drafting
