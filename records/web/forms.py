@@ -13,7 +13,7 @@ Options = Mapping[str, str] | Iterable[tuple[str, str]]
 class Text(forms.Field):
     """Whatever was typed, untouched. `optional` only changes the label.
 
-    `pointer` names the value in a Problem. By default the field `a__b` is `/a/b`.
+    `pointer` names the value in a Problem. By default the field `a` is `/a`.
     Other keywords become attributes of the input.
     """
 
@@ -55,8 +55,8 @@ class Number(Text):
 
 
 class Hidden(Text):
-    def __init__(self, **options: Any) -> None:
-        super().__init__("", widget=forms.HiddenInput(), **options)
+    def __init__(self) -> None:
+        super().__init__("", widget=forms.HiddenInput())
 
 
 class Radios(Text):
@@ -93,7 +93,7 @@ class PageForm(forms.Form):
     def add_problems(self, invalid: Invalid) -> None:
         """Put each problem beside its field. One that has no field is only in the summary."""
         names = {
-            getattr(field, "pointer", None) or "/" + name.replace("__", "/"): name
+            getattr(field, "pointer", None) or f"/{name}": name
             for name, field in self.fields.items()
         }
         for problem in invalid.problems:

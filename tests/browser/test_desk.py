@@ -4,7 +4,7 @@ from records.models import Job, Note, ReaderReport
 from records.services import notices, reports, review, sources
 from tests.browser.checks import assert_sound
 from tests.newsroom import NOTICE, READER, document
-from tests.web.desk.reading import TP, at
+from tests.web.reading import TP, at
 
 MARKUP = '<img src=x onerror="alert(1)">'
 AWKWARD = f"{MARKUP} مرحبا بالعالم {'W' * 200}"
@@ -37,9 +37,7 @@ def awkward_work(newsroom):
     return record, returned, report
 
 
-def test_every_page_is_sound_with_awkward_text_and_with_errors(
-    newsroom, live_server, page, sign_in
-):
+def test_the_desk_is_sound_with_awkward_text_and_with_errors(newsroom, live_server, page, sign_in):
     record, returned, report = awkward_work(newsroom)
     sign_in(page, newsroom.editor.user)
     # Each page, and the button that sends its form empty.

@@ -11,6 +11,7 @@ from records.domain import sentences
 from records.domain.export import Json
 from records.domain.formatting import percent
 from records.web.charts.canvas import Canvas
+from records.web.public.readout import ranges
 
 PERCENT_TICKS = [(0, "0"), (0.25, "25%"), (0.5, "50%"), (0.75, "75%"), (1, "100%")]
 
@@ -94,9 +95,4 @@ def rate_label(rate: Json) -> str:
 
 
 def rate_cell(rate: Json) -> Cell:
-    cell = [percent(rate["value"]), sentences.fraction(rate)]
-    if rate["interval"]:
-        cell.append(f"95% interval {sentences.span(rate['interval'])}")
-    if rate["unresolved_range"]:
-        cell.append(f"{sentences.span(rate['unresolved_range'])} counting those with no result")
-    return cell
+    return [percent(rate["value"]), sentences.fraction(rate), *ranges(rate)]

@@ -11,8 +11,9 @@ from records.domain import spreadsheet
 from records.models import ChangeLogEntry, Evaluation, Role
 from records.selectors import changelog, desk, evaluations
 from records.web.desk.forms import LogFilter
+from records.web.outcomes import form_page
 from records.web.paging import cursor
-from records.web.staff import form_page, staff
+from records.web.staff import staff
 
 COLUMNS = (
     "time",

@@ -14,6 +14,7 @@ from records.web.forms import (
     Select,
     Text,
 )
+from records.web.public.reports import ReportForm
 
 DATE_INPUT = forms.DateInput(attrs={"type": "date"})
 
@@ -77,6 +78,7 @@ class ConfirmForm(PageForm):
         "Why does the result still stand?",
         hint="This goes in the change log, which only staff see.",
     )
+    as_of = Hidden()
 
 
 class ConfirmManyForm(ConfirmForm):
@@ -131,31 +133,6 @@ class SourceReviewForm(PageForm):
         "an editor confirms or withdraws that record.",
     )
     note = LongText("Note", hint="Readers can see this, with your byline.", optional=True)
-
-
-class ReportForm(PageForm):
-    formula = LongText(
-        "Which figure or formula is wrong?",
-        hint="For example: The detection rate after paraphrasing.",
-        rows=2,
-    )
-    configuration = LongText(
-        "Which configuration does it affect?",
-        hint="The generator, detector, threshold or condition, if it is not all of them.",
-        optional=True,
-        rows=2,
-    )
-    evidence = LongText(
-        "What is the evidence?",
-        hint="A calculation, a quotation or a link. Do not include watermark keys or private text.",
-        rows=5,
-    )
-    contact = Text(
-        "Contact details",
-        hint="An email address or a phone number for a reply. Only editors see it, and they erase "
-        "it on request.",
-        optional=True,
-    )
 
 
 class EmailedReportForm(ReportForm):

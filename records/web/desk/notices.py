@@ -12,8 +12,9 @@ from records.selectors import desk, evaluations, sources
 from records.services import notices
 from records.web.desk.forms import ConfirmForm, ConfirmManyForm, NoteForm, WithdrawForm
 from records.web.forms import PageForm
+from records.web.outcomes import attempt, form_page, posted
 from records.web.paging import cursor
-from records.web.staff import actor, attempt, form_page, posted, staff
+from records.web.staff import actor, staff
 
 AT_ONCE = 100
 
@@ -36,7 +37,7 @@ def withdraw(request: HttpRequest, evaluation_id: str) -> HttpResponse:
 def confirm(request: HttpRequest, evaluation_id: str) -> HttpResponse:
     done = "The record is confirmed, and its caution is gone."
     evaluation = evaluations.get(evaluation_id)
-    changed = evaluation.edition and desk.changed_sources(evaluation, sources.catalogue())
+    catalogue = sources.catalogue()
     return _act(
         request,
         evaluation,
@@ -44,7 +45,8 @@ def confirm(request: HttpRequest, evaluation_id: str) -> HttpResponse:
         notices.confirm,
         "desk/confirm.html",
         done,
-        changed=changed,
+        changed=evaluation.edition and desk.changed_sources(evaluation, catalogue),
+        as_of=catalogue.newest_review,
     )
 
 
@@ -55,7 +57,7 @@ def confirm_many(request: HttpRequest) -> HttpResponse:
     chosen = (request.POST.get("all", "").split() or request.POST.getlist("records"))[:AT_ONCE]
     if form.is_bound and not chosen:
         form.add_error("records", "Tick the records that still stand.")
-    data = {"note": request.POST.get("note")}
+    data = {name: request.POST.get(name) for name in ("note", "as_of")}
     count = attempt(
         form, lambda: notices.confirm_many(evaluation_ids=chosen, data=data, actor=actor(request))
     )

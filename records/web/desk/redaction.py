@@ -20,7 +20,8 @@ from records.selectors import desk, evaluations, sources
 from records.services import redaction
 from records.web.desk import remnants
 from records.web.desk.forms import RedactForm
-from records.web.staff import actor, attempt, form_page, posted, staff
+from records.web.outcomes import attempt, form_page, posted
+from records.web.staff import actor, staff
 
 DONE = (
     "The text is destroyed here. Backups, mirrors and anyone who has read it may still hold it."

@@ -1,59 +1,25 @@
-"""Readers' reports of errors: the public form, and the editors' queue."""
+"""The editors' queue of readers' reports."""
 
 import re
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.text import Truncator
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from dnwm.clients import client_address
 from records.domain.problems import invalid
 from records.domain.refusals import NotFound
-from records.models import Interface, ReaderReport, Role
-from records.selectors import records, revisions
+from records.models import ReaderReport, Role
 from records.selectors import reports as received
+from records.selectors import revisions
 from records.services import reports
 from records.services.actors import Actor
 from records.web.desk import remnants
-from records.web.desk.forms import CloseReportForm, EmailedReportForm, FindReportForm, ReportForm
+from records.web.desk.forms import CloseReportForm, EmailedReportForm, FindReportForm
+from records.web.outcomes import attempt, form_page, posted
 from records.web.paging import cursor
-from records.web.staff import actor, attempt, form_page, posted, staff
-
-READER = Actor(None, Interface.WEB)
-
-
-@never_cache
-def report_error(request: HttpRequest, record_id: str) -> HttpResponse:
-    try:
-        export = records.current(record_id).export
-    except NotFound:
-        raise Http404 from None
-    form = ReportForm(posted(request))
-    if report := attempt(
-        form,
-        lambda: reports.receive(
-            record_id=record_id, data=form.answers(), client=client_address(request), actor=READER
-        ),
-    ):
-        return redirect("report_sent", record_id, report.reference)
-    return form_page(request, "desk/report_error.html", form, export=export)
-
-
-@never_cache
-@require_safe
-def receipt(request: HttpRequest, record_id: str, reference: str) -> HttpResponse:
-    """Says only that the report exists. What it holds is private."""
-    try:
-        report = received.get(reference)
-    except NotFound:
-        raise Http404 from None
-    if report.evaluation_id != record_id:
-        raise Http404
-    context = {"record_id": record_id, "reference": reference}
-    return render(request, "desk/report_sent.html", context)
+from records.web.staff import actor, staff
 
 
 @staff(Role.REPORTER)

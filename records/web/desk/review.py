@@ -14,7 +14,8 @@ from records.models import Evaluation, Role, State
 from records.selectors import desk, evaluations, revisions
 from records.services import documents, drafting, review
 from records.web.desk.forms import NoticeForm, ReturnForm, RevisionForm
-from records.web.staff import actor, attempt, form_page, posted, signed_in, staff
+from records.web.outcomes import attempt, form_page, posted
+from records.web.staff import actor, signed_in, staff
 
 PROBLEMS_SHOWN = 60
 

@@ -9,7 +9,8 @@ from records.selectors import desk, records
 from records.selectors import sources as registered
 from records.services import sources
 from records.web.desk.forms import SourceForm, SourceReviewForm
-from records.web.staff import actor, attempt, form_page, posted, staff
+from records.web.outcomes import attempt, form_page, posted
+from records.web.staff import actor, staff
 
 
 @staff(Role.REPORTER)

@@ -41,6 +41,4 @@ urlpatterns = [
     path("desk/reports/new", reports.enter, name="enter_report"),
     path("desk/reports/<slug:reference>", reports.one, name="report"),
     path("desk/reports/<slug:reference>/erase", reports.erase_contact, name="erase_contact"),
-    path("records/<slug:record_id>/report", reports.report_error, name="report_error"),
-    path("records/<slug:record_id>/report/<slug:reference>", reports.receipt, name="report_sent"),
 ]

@@ -17,7 +17,8 @@ from records.services import drafting
 from records.web.editor.buttons import DESCRIPTION
 from records.web.editor.form import LISTED
 from records.web.forms import Checkbox, LongText, PageForm
-from records.web.staff import actor, attempt, form_page, posted, staff
+from records.web.outcomes import attempt, form_page, posted
+from records.web.staff import actor, staff
 
 
 class ImportForm(PageForm):

@@ -16,8 +16,8 @@ from records.domain.refusals import Gone, TooMany
 from records.models import User
 from records.selectors import people as accounts
 from records.services import people
+from records.web.outcomes import attempt, form_page, posted
 from records.web.people import forms
-from records.web.staff import attempt, form_page, posted
 
 
 @never_cache

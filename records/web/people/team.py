@@ -9,9 +9,10 @@ from records.domain.refusals import Conflict
 from records.models import Role, User
 from records.selectors import people as accounts
 from records.services import people
+from records.web.outcomes import attempt, form_page, posted
 from records.web.people import forms
 from records.web.people.adapter import confirmed
-from records.web.staff import actor, attempt, form_page, posted, signed_in, staff
+from records.web.staff import actor, signed_in, staff
 
 ACTIONS = {
     "deactivate": (people.deactivate, "{} is deactivated."),

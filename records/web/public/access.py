@@ -8,7 +8,7 @@ from django.views.decorators.http import conditional_page, require_safe
 
 from records.domain.problems import Invalid
 from records.domain.refusals import Refused
-from records.web.staff import refusal_page
+from records.web.outcomes import refusal_page
 
 View = Callable[..., HttpResponse]
 

@@ -69,6 +69,14 @@ def context(document: Document) -> list[tuple[str, list[Row]]]:
     return [(name, rows) for name, rows in groups if rows]
 
 
+def ranges(rate: Json) -> Iterator[str]:
+    """The ranges that must stand beside a rate."""
+    if rate["interval"]:
+        yield f"95% interval {sentences.span(rate['interval'])}"
+    if rate["unresolved_range"]:
+        yield f"{sentences.span(rate['unresolved_range'])} counting those with no result"
+
+
 def _row(path: str, value: object) -> Row:
     shown = labels.show(path, value)
     if path == "tested_on":
@@ -125,11 +133,7 @@ def _figures(condition: Json, result: Json, prevalence: float | None) -> Iterato
 
 
 def _rate(label: str, rate: Json, of_what: str) -> Figure:
-    notes = [f"{sentences.fraction(rate)} {of_what}"]
-    if rate["interval"]:
-        notes.append(f"95% interval {sentences.span(rate['interval'])}")
-    if rate["unresolved_range"]:
-        notes.append(f"{sentences.span(rate['unresolved_range'])} counting those with no result")
+    notes = [f"{sentences.fraction(rate)} {of_what}", *ranges(rate)]
     return Figure(label, percent(rate["value"]), notes)
 
 

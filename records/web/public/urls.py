@@ -1,6 +1,6 @@
 from django.urls import path
 
-from records.web.public import corrections, crawlers, method, record, register
+from records.web.public import corrections, crawlers, method, record, register, reports
 
 urlpatterns = [
     path("", register.register, name="register"),
@@ -12,6 +12,8 @@ urlpatterns = [
         record.chart,
         name="record_chart",
     ),
+    path("records/<slug:record_id>/report", reports.report_error, name="report_error"),
+    path("records/<slug:record_id>/report/<slug:reference>", reports.receipt, name="report_sent"),
     path("corrections", corrections.corrections, name="corrections"),
     path("corrections.atom", corrections.feed, name="corrections_feed"),
     path("method", method.method, name="method"),

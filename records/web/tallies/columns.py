@@ -10,15 +10,7 @@ from records.selectors.tallies import Layout, Work
 from records.tally.suggestions import suggest
 from records.web.forms import Checkboxes, Select
 from records.web.tallies import naming, recall
-from records.web.tallies.questions import (
-    Questions,
-    options,
-    picked,
-    picked_one,
-    title,
-    token,
-    tokens,
-)
+from records.web.tallies.questions import Questions, options, picked, picked_one, title, token
 
 BY_ROW = "row"
 SCORES_SHOWN = 8
@@ -180,4 +172,4 @@ class Group:
         self, part: str, label: str, names: list[str], chosen: list[str], hint: str = ""
     ) -> BoundField:
         field = Checkboxes(label, options(names), hint=hint)
-        return self.form.ask(part, self.numbers, field, tokens(chosen))
+        return self.form.ask(part, self.numbers, field, list(map(token, chosen)))

@@ -39,10 +39,6 @@ def token(subject: object) -> str:
     return sha256(ascii(subject).encode()).hexdigest()[:12]
 
 
-def tokens(names: Iterable[str | None]) -> list[str]:
-    return [token(name) for name in names if name is not None]
-
-
 def options(names: Iterable[str]) -> dict[str, str]:
     return {token(name): name for name in names}
 

@@ -16,7 +16,8 @@ from records.selectors.tallies import Upload
 from records.services import tallies
 from records.tally import limits
 from records.web.forms import PageForm
-from records.web.staff import View, actor, attempt, form_page, posted, signed_in, staff
+from records.web.outcomes import attempt, form_page, posted
+from records.web.staff import View, actor, signed_in, staff
 from records.web.tallies import advice, readout
 from records.web.tallies.columns import ColumnsForm
 from records.web.tallies.forms import AcceptForm, ThresholdForm, UploadForm

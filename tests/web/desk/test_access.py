@@ -2,44 +2,19 @@ import pytest
 from django.test import Client
 
 from records.models import Note
-from records.services import reports
-from records.web.desk.urls import urlpatterns
-from tests.newsroom import READER
-from tests.web.desk.reading import REPORT, at, hidden, words
+from tests.test_routes import routes
+from tests.web.reading import at, hidden, words
 
 ORIGIN = {"Origin": "http://testserver"}
-FOR_EDITORS = {
-    *("add_note", "withdraw_record", "confirm_record", "confirm_records", "redact_evaluation"),
-    *("retry_job", "add_source", "redact_source", "reports", "report", "erase_contact"),
-}
 
 
-def staff_routes():
-    for pattern in urlpatterns:
-        for route in getattr(pattern, "url_patterns", [pattern]):
-            if str(pattern.pattern).startswith("desk"):
-                yield route.name, list(pattern.pattern.converters)
+def test_a_stranger_is_asked_to_sign_in_and_then_sent_on(client):
+    assert client.get(at("sources")).url == "/sign-in?next=/desk/sources"
 
 
-def test_every_desk_page_asks_for_its_role_and_is_never_cached(newsroom, client, reporter, editor):
-    record = newsroom.publish()
-    report = reports.receive(record_id=record.pk, data=REPORT, client="", actor=READER)
-    values = {
-        "evaluation_id": record.pk,
-        "reference": report.reference,
-        "slug": "synthid-toolkit",
-        "job_id": 1,
-    }
-    for name, arguments in staff_routes():
-        url = at(name, *map(values.get, arguments))
-        assert client.get(url).url == f"{at('account_login')}?next={url}"
-        assert client.post(url).status_code == 403
-        assert (reporter.get(url).status_code == 403) == (name in FOR_EDITORS), name
-        page = editor.get(url)
-        assert page.status_code in (200, 302, 405), name
-        assert "no-store" in page["Cache-Control"]
-        assert editor.post(url).status_code in (302, 405, 409, 422), name
-        if arguments and name != "retry_job":
+def test_a_desk_page_about_something_unknown_is_not_found(editor):
+    for name, parameters in routes():
+        if parameters in [("evaluation_id",), ("reference",), ("slug",)] and ":" not in name:
             assert editor.get(at(name, "unknown")).status_code == 404, name
 
 

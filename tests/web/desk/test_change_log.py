@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from records.services import notices, review
 from tests.newsroom import document
-from tests.web.desk.reading import at, words
+from tests.web.reading import at, words
 
 
 def actions(client, url, **query):

@@ -1,10 +1,11 @@
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from records.models import Job
 from records.services import notices, reports, review, sources
 from tests.newsroom import NOTICE, READER, document
-from tests.web.desk.reading import REPORT, TP, at, words
+from tests.web.reading import REPORT, TP, at, hidden, words
 
 SLUG = "kirchenbauer-watermark"
 
@@ -83,6 +84,21 @@ def test_records_with_a_changed_source_are_confirmed_singly_or_together(newsroom
     done = editor.post(url, {"all": f"{one.pk} {two.pk} {three.pk}", "note": "Fine."}, follow=True)
     assert "You confirmed 2 records." in words(done)
     assert cautioned() == []
+
+
+@pytest.mark.parametrize("together", [False, True])
+def test_a_confirmation_covers_only_the_changes_that_the_editor_saw(newsroom, editor, together):
+    record = newsroom.publish(document(sources=["synthid-toolkit"]))
+    newsroom.review_source(SLUG, "changed")
+    newsroom.work()
+    url = at("confirm_records") if together else at("confirm_record", record)
+    page = editor.get(url)
+    newsroom.review_source("synthid-toolkit", "unavailable")
+    statuses = []
+    for note in ("", "Only a typo changed.", "Neither matters."):
+        page = editor.post(url, hidden(page) | {"records": record.pk, "note": note})
+        statuses.append(page.status_code)
+    assert statuses == [422, 409, 302]
 
 
 def test_evaluations_are_listed_by_state_a_page_at_a_time(newsroom, reporter):

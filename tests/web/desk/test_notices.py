@@ -7,7 +7,7 @@ from records.models import Redaction
 from records.selectors import evaluations, sources
 from records.services import notices
 from tests.newsroom import document
-from tests.web.desk.reading import at, hidden, words
+from tests.web.reading import at, hidden, words
 
 SECRET = "the informant lives above the bakery"
 

@@ -1,6 +1,6 @@
 from records.models import ReaderReport
 from tests.newsroom import document
-from tests.web.desk.reading import REPORT, TP, at, words
+from tests.web.reading import REPORT, TP, at, words
 
 CONTACT = "reader@example.org"
 

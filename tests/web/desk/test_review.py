@@ -2,7 +2,7 @@ from records.models import Action, Role, State, User
 from records.selectors import evaluations
 from records.services import drafting, review
 from tests.newsroom import NOTICE, document
-from tests.web.desk.reading import TP, at, hidden, words
+from tests.web.reading import TP, at, hidden, words
 
 
 def state(evaluation):
@@ -22,7 +22,7 @@ def test_a_draft_is_checked_submitted_and_published_by_a_second_person(newsroom,
     assert press(reporter, at("check_evaluation", draft)).url == at("evaluation", draft)
 
     page = words(editor.get(at("review_evaluation", draft)))
-    assert "Worked on byThe reporter" in page
+    assert "Worked on by The reporter" in page
     assert "These counts are an invented scenario" in page
     press(editor, at("review_evaluation", draft), decision="approve")
 

@@ -1,7 +1,7 @@
 from records.models import Job, SourceReview
 from records.selectors import desk
 from tests.newsroom import document
-from tests.web.desk.reading import at, words
+from tests.web.reading import at, words
 
 SLUG = "synthid-text-code"
 REVIEW = {"reviewed_on": "2026-12-01", "finding": "unchanged"}

@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 from django.test import Client
 
-from tests.web.desk.reading import words
+from tests.web.reading import words
 
 _VOID = {"br", "hr", "img", "input", "link", "meta"}
 

@@ -11,12 +11,6 @@ from tests.web.editor.tab import Tab
 IMPORT = "/desk/evaluations/import"
 
 
-@pytest.fixture
-def reporter(client, newsroom):
-    client.force_login(newsroom.reporter.user)
-    return client
-
-
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_draft_starts_from_a_file(reporter, encoding):
     data = document("kgw", title="Résumé")

@@ -1,10 +1,8 @@
-import html
 import json
 import re
 from xml.etree import ElementTree
 
 from django.template import Context, Template
-from django.utils.html import strip_tags
 
 from records.domain.export import calculate
 
@@ -13,14 +11,6 @@ PUBLISHER = {"name": "The Gazette", "corrections_contact": None, "licence": None
 
 def export_of(data):
     return calculate(data, publisher=PUBLISHER)
-
-
-def words(markup):
-    """What a reader sees in a page, or in a piece of one."""
-    markup = getattr(markup, "text", markup).rpartition("</head>")[2]
-    return " ".join(
-        html.unescape(strip_tags(re.sub("</(td|th|dt|dd|text)>|<small>", " ", markup))).split()
-    )
 
 
 def rendered(tag, **context):

@@ -15,7 +15,8 @@ from tests.web.public.documents import (
     reported,
     with_conditions,
 )
-from tests.web.public.reading import export_of, rendered, texts, words
+from tests.web.public.reading import export_of, rendered, texts
+from tests.web.reading import words
 
 NAMES = ["rates", "pairs", "precision", "bands", "lengths"]
 

@@ -6,7 +6,8 @@ import pytest
 from records.services import notices, redaction
 from tests.newsroom import NOTICE, document
 from tests.web.public.documents import AWKWARD, lost_to_scoring, publish_awkward
-from tests.web.public.reading import dataset, export_of, rendered, texts, words
+from tests.web.public.reading import dataset, export_of, rendered, texts
+from tests.web.reading import words
 
 CORRECTED = {"/conditions/0/counts/tp": 58, "/conditions/0/counts/fn": 42}
 

@@ -9,7 +9,7 @@ from records.services import notices
 from records.web.public import register
 from tests.newsroom import document
 from tests.web.public.documents import with_conditions
-from tests.web.public.reading import words
+from tests.web.reading import words
 
 
 def titles(response):

@@ -4,7 +4,8 @@ from records.domain import sentences
 from records.web import charts
 from tests.newsroom import document
 from tests.web.public.documents import RIGHT_TO_LEFT, condition, lost_to_scoring, reported
-from tests.web.public.reading import export_of, rendered, words
+from tests.web.public.reading import export_of, rendered
+from tests.web.reading import words
 
 
 def said(data, index=0, **page):

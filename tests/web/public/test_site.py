@@ -7,7 +7,8 @@ from records.services import notices, redaction
 from records.web.public import crawlers
 from tests.newsroom import document
 from tests.web.public.documents import AWKWARD, publish_awkward
-from tests.web.public.reading import PUBLISHER, texts, words
+from tests.web.public.reading import PUBLISHER, texts
+from tests.web.reading import words
 
 
 def test_corrections_and_withdrawals_are_listed_newest_first_in_page_and_feed(client, newsroom):

@@ -14,12 +14,13 @@ def at(name, *args):
     return reverse(name, args=[getattr(arg, "pk", arg) for arg in args])
 
 
-def words(response, section=None):
-    """The text of a page, or of its section with that id."""
-    markup = response.text
+def words(page, section=None):
+    """What a reader sees in a response or a piece of markup, or in its section with that id."""
+    markup = getattr(page, "text", page).rpartition("</head>")[2]
     if section:
         found = re.search(rf'<section class="section" id="{section}">.*?</section>', markup, re.S)
         markup = found[0] if found else ""
+    markup = re.sub("</(td|th|dt|dd|text)>|<small>", " ", markup)
     return " ".join(html.unescape(strip_tags(markup)).split())
 
 
