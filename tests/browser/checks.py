@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 from axe_playwright_python.sync_playwright import Axe
 
 WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+ABOUT_COLOUR = ["color-contrast", "link-in-text-block"]
 
 
 class Watch:
@@ -39,12 +40,14 @@ class Watch:
 
 def assert_accessible(page):
     """No WCAG 2.2 AA violation, in light or dark. Needs JavaScript to be on."""
-    options = {"runOnly": WCAG_22_AA, "resultTypes": ["violations"], "preload": False}
-    for scheme in ("dark", "light"):
+    page.evaluate(Axe().axe_script)
+    for scheme, rules in (("dark", ABOUT_COLOUR), ("light", WCAG_22_AA)):
         page.emulate_media(color_scheme=scheme)
+        options = {"runOnly": rules, "resultTypes": ["violations"], "preload": False}
+        found = page.evaluate("async options => (await axe.run(options)).violations", options)
         violations = [
             f"{rule['id']} at {node['target']}: {node.get('failureSummary')}"
-            for rule in Axe().run(page, options=options).response["violations"]
+            for rule in found
             for node in rule["nodes"]
         ]
         assert not violations, f"{page.url} in {scheme}:\n" + "\n".join(violations)

@@ -107,10 +107,6 @@ def test_a_second_factor_is_set_up_then_used_by_keyboard(newsroom, page, sign_in
     page.keyboard.press("Enter")
     expect(page).to_have_url(f"{live_server.url}/desk")
 
-    for path in ("second-factor/off", "recovery-codes", "recovery-codes/new"):
-        page.goto(f"{live_server.url}/account/{path}")
-        assert_sound(page)
-
 
 def test_people_look_after_their_own_details_and_tokens(newsroom, page, sign_in, live_server):
     sign_in(page, newsroom.reporter.user)

@@ -11,6 +11,13 @@ def test_an_unlabelled_field_is_a_violation(page):
         assert_accessible(page)
 
 
+def test_text_that_is_faint_only_in_the_dark_is_a_violation(page):
+    style = "@media (prefers-color-scheme: dark) { p { color: #444; background: #222 } }"
+    page.set_content(f"<html lang=en><title>Faint</title><style>{style}</style><p>Some words")
+    with pytest.raises(AssertionError, match="in dark:\ncolor-contrast"):
+        assert_accessible(page)
+
+
 def test_a_long_word_scrolls_sideways(page):
     page.set_content("w" * 200)
     with pytest.raises(AssertionError, match="px wide"):

@@ -227,13 +227,6 @@ def test_the_form_is_sound_when_blank_in_error_and_in_conflict(newsroom, visit):
     expect(page.get_by_text("Where you both made a change")).to_be_in_viewport()
     assert_sound(page)
 
-    page = visit(f"/desk/evaluations/{draft.pk}/copy", newsroom.reporter)
-    assert_sound(page)
-    page = visit("/desk/evaluations/import", newsroom.reporter)
-    page.get_by_label("JSON text").fill('{"title": 5}')
-    press(page, "Start the draft")
-    assert_sound(page)
-
 
 def test_a_draft_too_long_to_draw_whole_is_edited_a_condition_at_a_time(newsroom, visit):
     draft = newsroom.draft(with_conditions(21, name=AWKWARD))

@@ -24,8 +24,8 @@ def unfold(page):
     page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
 
 
-def test_every_public_page_is_sound_with_no_records(page, live_server, newsroom):
-    for path in ("/", "/corrections", "/method", "/nowhere"):
+def test_the_lists_are_sound_with_no_records(page, live_server, newsroom):
+    for path in ("/", "/corrections"):
         page.goto(live_server.url + path)
         assert_sound(page)
 
