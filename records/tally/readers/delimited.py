@@ -11,8 +11,9 @@ import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import chain, islice
+from operator import or_
 
 import polars as pl
 
@@ -21,7 +22,8 @@ from records.tally.limits import MAX_COLUMNS, MAX_ROW_BYTES
 from records.tally.readers import header, text
 from records.tally.readers.source import Block, Request, Source, Table, numbered
 
-BLOCK_BYTES = 8 * 2**20
+# From 8 MB, polars' allocator asks the system afresh for every buffer.
+BLOCK_BYTES = 7 * 2**20
 # The comma is last so that a single column of decimal commas stays a single column.
 _SEPARATORS = ";\t|,"
 
@@ -141,11 +143,12 @@ class _Body:
     def _whole_rows(self, block: bytes, *, quoted: bool) -> tuple[int, int]:
         """How many rows there are and where the last ends, or no rows if any is irregular."""
         separator, end = self.separator.encode(), len(block)
-        outline = _only(b'"\n' + separator, block)
+        codes = _codes(block)
+        outline = _only(b'"\n' + separator, codes)
         # Where quote marks pair up within cells, they hide no separator or line break.
-        if quoted and (outline.count(b'"') != 2 * outline.count(b'""') or b' "' in block):
+        if quoted and (outline.count(b'"') != 2 * outline.count(b'""') or _has_spaced_quote(codes)):
             outside, end = _outside_quotes(block, separator)
-            outline = _only(b"\n" + separator, outside)
+            outline = _only(b"\n" + separator, _codes(outside))
         elif b'"' in outline:
             outline = outline.translate(None, b'"')
         count = len(outline) // self.head.width
@@ -156,7 +159,7 @@ class _Body:
         """The requested columns of whole rows, or None if one may be empty or misquoted."""
         names = [str(position) for position in range(self.head.width)]
         # A first cell such as "x^2" would be taken for compressed data, so it gets a line above.
-        is_plain = block[:1].isalnum() and not block.startswith(b"x")
+        is_plain = re.match(rb'(?!x)["\w]', block)
         scan = pl.scan_csv(
             block if is_plain else self.separator.join(names).encode() + b"\n" + block,
             has_header=not is_plain,
@@ -253,8 +256,18 @@ class _Lines:
         return self.last.decode()
 
 
-def _only(kept: bytes, block: bytes) -> bytes:
-    return block.translate(None, bytes(byte for byte in range(256) if byte not in kept))
+def _codes(block: bytes) -> pl.Series:
+    """polars searches these several times as fast as `bytes` does, and lets other threads run."""
+    return pl.Series([block]).cast(pl.List(pl.UInt8)).explode()
+
+
+def _only(kept: bytes, codes: pl.Series) -> bytes:
+    found = codes.filter(reduce(or_, (codes == code for code in kept)))
+    return bytes(found.implode().cast(pl.Binary).item())
+
+
+def _has_spaced_quote(codes: pl.Series) -> bool:
+    return ((codes[:-1] == ord(" ")) & (codes[1:] == ord('"'))).any()
 
 
 def _outside_quotes(block: bytes, separator: bytes) -> tuple[bytes, int]:
