@@ -4,7 +4,7 @@ import openpyxl
 import polars as pl
 
 from records.tally import limits
-from tests.tally.files import CSV, HEADER, check_valid, delimited, refusal, run
+from tests.tally.files import CSV, HEADER, ROWS, check_valid, delimited, refusal, run
 
 BY_TEXT = {"condition": {"column": "text"}}
 
@@ -38,9 +38,11 @@ def test_a_workbook_is_measured_by_its_unpacked_size(tmp_path, monkeypatch):
 
 def test_a_stray_cell_far_from_the_table_does_not_exhaust_memory(tmp_path):
     book = openpyxl.Workbook()
-    book.active["A1"] = book.active["XFD1048576"] = "x"
+    for row in [HEADER, *ROWS]:
+        book.active.append(row)
+    book.active["XFD1048576"] = "x"
     book.save(path := tmp_path / "r.xlsx")
-    assert "stray cells" in refusal(path)
+    assert "row 1048576, column 'label': A blank" in refusal(path)
 
 
 def test_more_than_20_million_rows_of_parquet_are_refused_by_their_count(tmp_path):

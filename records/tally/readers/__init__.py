@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Protocol
 from xml.etree.ElementTree import ParseError
 
-import fastexcel
 import polars as pl
 from pydantic_core import PydanticCustomError
 
@@ -28,14 +27,13 @@ _OTHER_FORMATS = {
 _DAMAGE = (
     pl.exceptions.PolarsError,
     pl.exceptions.PanicException,
-    fastexcel.FastExcelError,
     zipfile.BadZipFile,
     zlib.error,
     ParseError,
     csv.Error,
     # What zipfile raises for a missing, cut, oddly packed or encrypted member.
     EOFError,
-    KeyError,
+    LookupError,
     ValueError,
     RuntimeError,
     OSError,

@@ -1,226 +1,134 @@
-"""Excel workbooks."""
+"""Excel workbooks: which sheet holds the table, and which of its rows are examples."""
 
-import posixpath
-import zipfile
-from collections.abc import Iterator
-from xml.etree import ElementTree
+from bisect import bisect_left, bisect_right
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import takewhile
+from xml.etree.ElementTree import Element
+from zipfile import ZipFile
 
-import fastexcel
 import polars as pl
 
-from records.tally.limits import MAX_ROW_BYTES, MAX_SHEET_CELLS
-from records.tally.readers import header
-from records.tally.readers.source import Block, Request, Source, Table, numbered
+from records.tally.readers import header, xlsx
+from records.tally.readers.source import Block, Request, Source, Table
 
-_CHUNK_BYTES = 4 * 2**20
-_FILLED_CELL = r"<(?:\w+:)?c\s[^>]*[^/]>"
-# An error such as #DIV/0!, or a formula that no spreadsheet has worked out yet.
-_VALUELESS_CELL = (
-    r"""<(?:\w+:)?c\s[^>]*\bt=["']e["'][^>]*>"""
-    r"|<c\s[^>]*><f(?:[^>]*/>|[^>]*>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>"
-)
-_VALUELESS = "#error or uncalculated formula"
-_MERGED_CELLS = r"""<(?:\w+:)?mergeCell\s+ref=["'][A-Za-z]+\d+:[A-Za-z]+\d+"""
+Row = Mapping[int, Element]
+Columns = dict[str, list[xlsx.Cell]]
 
 
 def tables(source: Source) -> list[Table]:
-    return [Table(sheet.name, header.names(sheet.sample)) for sheet in _sheets(source, None)]
+    with ZipFile(source.path) as archive:
+        book = xlsx.Book(source, archive)
+        return [
+            Table(name, header.names(_Sheet(source, book, name).sample)) for name in book.sheets
+        ]
 
 
 def read(source: Source, request: Request) -> Iterator[Block]:
-    chosen, found = None, list[str]()
-    for sheet in _sheets(source, request):
-        if head := header.find(source, sheet.sample, request):
-            if chosen:
-                raise source.several_tables([chosen[0].name, sheet.name])
-            chosen = sheet, head
-        else:
-            found = found or header.names(sheet.sample)
-    if not chosen:
-        raise header.missing(source, request, found)
-    source.share_read = 1
-    yield chosen[0].block(chosen[1], scores=request.scores)
+    with ZipFile(source.path) as archive:
+        book = xlsx.Book(source, archive)
+        names = list(filter(request.accepts, book.sheets))
+        if not names:
+            raise source.no_table(request, found=book.sheets)
+        chosen, found = None, list[str]()
+        for name in names:
+            sheet = _Sheet(source, book, name)
+            if head := header.find(source, sheet.sample, request):
+                if chosen:
+                    raise source.several_tables([chosen[0].name, name])
+                chosen = sheet, head
+            else:
+                found = found or header.names(sheet.sample)
+        if not chosen:
+            raise header.missing(source, request, found)
+        yield chosen[0].block(chosen[1])
 
 
 def unpacked_size(source: Source) -> int:
-    with zipfile.ZipFile(source.path) as archive:
+    """As the archive states it. No more than that is ever read from it."""
+    with ZipFile(source.path) as archive:
         return sum(member.file_size for member in archive.infolist())
 
 
-def _sheets(source: Source, request: Request | None) -> Iterator["_Sheet"]:
-    parts = _parts(source)
-    names = [name for name in parts if request is None or request.accepts(name)]
-    if request and not names:
-        raise source.no_table(request, found=parts)
-    book, room = fastexcel.read_excel(source.path), MAX_SHEET_CELLS
-    for name in names:
-        span, valueless, merged = _inspect(source, parts[name])
-        # fastexcel reserves memory for every cell up to the furthest one.
-        if (room := room - span) < 0:
-            detail = (
-                f"The sheets up to '{name}' span more than {MAX_SHEET_CELLS:,} cells. "
-                "Delete stray cells far from the table, or save it as CSV."
-            )
-            raise source.refusal("too_large", detail)
-        yield _Sheet(source, book, name, valueless, merged)
-
-
-def _parts(source: Source) -> dict[str, str]:
-    """Where in the archive each worksheet is."""
-    with zipfile.ZipFile(source.path) as archive:
-        if "xl/workbook.xml" not in archive.namelist():
-            detail = (
-                "This is an archive, not an xlsx workbook. Unpack it, or save it as xlsx or CSV."
-            )
-            raise source.refusal("unknown_format", detail)
-        for member in archive.infolist():
-            # Reading a member fails if it is larger than it claims, so the size limit holds.
-            if "worksheets/" not in member.filename:
-                with archive.open(member) as file:
-                    while file.read(_CHUNK_BYTES):
-                        pass
-        book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
-        links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-    targets = {
-        link.get("Id"): posixpath.join("/xl", link.attrib["Target"]).lstrip("/")
-        for link in links
-        if link.get("Type", "").endswith("/worksheet")
-    }
-    return {
-        sheet.attrib["name"]: targets[value]
-        for sheet in book.iterfind(".//{*}sheet")
-        for key, value in sheet.attrib.items()
-        if key.endswith("}id") and value in targets
-    }
-
-
 class _Sheet:
-    def __init__(
-        self,
-        source: Source,
-        book: fastexcel.ExcelReader,
-        name: str,
-        valueless: pl.DataFrame,
-        merged: pl.DataFrame,
+    def __init__(self, source: Source, book: xlsx.Book, name: str) -> None:
+        self.source, self.name, self._book = source, name, book
+        first = dict(takewhile(lambda row: row[0] <= header.SAMPLE_ROWS, book.rows(name, [])))
+        used = {at for row in first.values() for at, cell in row.items() if self._shown(cell) != ""}
+        self._columns = range(min(used, default=0), max(used, default=-1) + 1)
+        self.sample = self._spelt_out([first.get(n + 1, {}) for n in range(max(first, default=0))])
+
+    def block(self, head: header.Header) -> Block:
+        """The mapped columns, whole, because merged cells are listed after the last row."""
+        wanted = [self._columns[position] for position in head.positions.values()]
+        rows: list[int] = []
+        kept: list[xlsx.Cell] = []
+        merged: list[str] = []
+        last = deque[Row](maxlen=header.LAST_ROWS)
+        for number, row in self._book.rows(self.name, merged):
+            cells = list(map(self._book.value, map(row.get, wanted)))
+            if number > head.row and (any(map(_is_filled, cells)) or self._has_content(row)):
+                if head.only_scores and number != (expected := head.row + len(rows) + 1):
+                    raise header.unclear_empty_row(self.source, expected)
+                rows.append(number)
+                kept += cells
+                last.append(row)
+        if head.unlabelled:
+            ending = zip(rows[-header.LAST_ROWS :], self._spelt_out(last), strict=True)
+            head.check_last_rows(self.source, dict(ending))
+        columns = {name: kept[n :: len(wanted)] for n, name in enumerate(head.positions)}
+        self._fill_merged(head, merged, rows, columns)
+        return Block(self._series(columns), pl.Series(rows, dtype=pl.UInt32))
+
+    def _fill_merged(
+        self, head: header.Header, merged: list[str], rows: list[int], columns: Columns
     ) -> None:
-        self.source, self.name = source, name
-        self._book, self._valueless, self._merged = book, valueless, merged
-        sheet = self._book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
-        self._indexes = [column.absolute_index for column in sheet.selected_columns]
-        self._text = pl.DataFrame(sheet)
-        self.sample = self._text.head(header.SAMPLE_ROWS).fill_null("").rows()
+        """Put a merged cell's value in every row that it covers, as pandas merges an index."""
+        for area in merged:
+            corners = [xlsx.place(corner) for corner in area.split(":")]
+            (left, top), (right, bottom) = corners[0], corners[-1]
+            covered = range(bisect_left(rows, top), bisect_right(rows, bottom))
+            if not covered or rows[covered[0]] != top or corners[0] == corners[-1]:
+                continue
+            for name, position in head.positions.items():
+                if not left <= self._columns[position] <= right:
+                    continue
+                if position in head.scores:
+                    detail = (
+                        "A merged cell could be one score or several. "
+                        "Unmerge it, or remove the row."
+                    )
+                    raise self.source.refusal("ambiguous_row", detail, row=top, column=name)
+                cells = columns[name]
+                cells[covered.start : covered.stop] = [cells[covered.start]] * len(covered)
 
-    def block(self, head: header.Header, *, scores: frozenset[str]) -> Block:
-        numbers = pl.DataFrame(
-            self._book.load_sheet(self.name, header_row=None, skip_rows=0, dtypes="float")
-        )
-        columns = {
-            name: self._cells(position, numbers.to_series(position))
-            for name, position in head.positions.items()
+    def _series(self, columns: Columns) -> dict[str, pl.Series]:
+        uses = Counter(cell for cells in columns.values() for cell in cells if type(cell) is int)
+        texts = self._book.texts(set(uses))
+        # The file's size counts each shared text once.
+        self.source.budget.spend(size=sum(len(texts[n]) * (uses[n] - 1) for n in uses))
+        return {
+            name: pl.Series(_spelt(cells, texts), dtype=pl.String)
+            for name, cells in columns.items()
         }
-        rows = numbered(1, len(self._text))
-        filled = pl.select(
-            pl.any_horizontal(
-                cells.str.strip_chars().fill_null("") != ""
-                for cells in (*self._text, *columns.values())
-            )
-        ).to_series()
-        for name, position in head.positions.items():
-            merged = self._merged_in(position, below=head.row)
-            if len(merged) and name in scores:
-                detail = (
-                    "A merged cell could be one score or several. Unmerge it, or remove the row."
-                )
-                raise self.source.refusal(
-                    "ambiguous_row", detail, row=merged["top"][0], column=name
-                )
-            if len(merged):
-                columns[name] = _filled_down(columns[name], merged)
-        below = rows > head.row
-        block = Block(columns, rows).filter(below & filled)
-        empty = rows.filter(below & ~filled)
-        if head.only_scores and len(empty) and (block.rows > empty[0]).any():
-            raise header.unclear_empty_row(self.source, empty[0])
-        last = block.rows.tail(header.LAST_ROWS)
-        cells = self._text[last - 1].fill_null("").rows()
-        head.check_last_rows(self.source, dict(zip(last, cells, strict=True)))
-        return block
 
-    def _merged_in(self, position: int, *, below: int) -> pl.DataFrame:
-        column = pl.lit(self._indexes[position] + 1)
-        return self._merged.filter(
-            column.is_between("left", "right"), pl.col("top").is_between(below + 1, len(self._text))
-        ).sort("top")
+    def _spelt_out(self, rows: Iterable[Row]) -> list[list[str]]:
+        values = [[self._shown(row.get(at)) for at in self._columns] for row in rows]
+        texts = self._book.texts({cell for row in values for cell in row if type(cell) is int})
+        return [_spelt(cells, texts) for cells in values]
 
-    def _cells(self, position: int, numbers: pl.Series) -> pl.Series:
-        """One column as text. fastexcel rounds to nine decimals, which makes a p-value 0."""
-        cells = self._text.to_series(position)
-        rounded = (cells.cast(pl.Float64, strict=False) != numbers).fill_null(False)
-        cells = numbers.cast(pl.String).zip_with(rounded, cells)
-        column = self._valueless["column"] == self._indexes[position] + 1
-        rows = self._valueless["row"].filter(column & (self._valueless["row"] <= len(cells)))
-        return cells.scatter(rows - 1, _VALUELESS) if len(rows) else cells
+    def _has_content(self, row: Row) -> bool:
+        return any(_is_filled(self._shown(cell)) for cell in row.values())
+
+    def _shown(self, cell: Element | None) -> xlsx.Cell:
+        """A formula that fails, copied down past the table, does not make rows of it."""
+        value = self._book.value(cell)
+        return "" if value == xlsx.VALUELESS else value
 
 
-def _filled_down(cells: pl.Series, merged: pl.DataFrame) -> pl.Series:
-    """A merged cell's value in every row that it covers. pandas merges the labels of an index."""
-    row = pl.col("row")
-    tops = (
-        pl.DataFrame({"row": numbered(1, len(cells)).cast(pl.Int64)})
-        .join_asof(merged, left_on="row", right_on="top")
-        .select(pl.when(row <= pl.col("bottom")).then("top").otherwise(row))
-    )
-    return cells.gather(tops.to_series() - 1)
+def _is_filled(cell: xlsx.Cell) -> bool:
+    return isinstance(cell, int) or bool(cell.strip())
 
 
-def _inspect(source: Source, part: str) -> tuple[int, pl.DataFrame, pl.DataFrame]:
-    """How many cells a sheet spans, and two kinds that fastexcel wrongly reads as blank."""
-    last_column = last_row = 0
-    valueless = [_places(pl.Series(dtype=pl.String))]
-    merged = [pl.Series(dtype=pl.String)]
-    for xml in _rows_of_xml(source, part):
-        merged.append(xml.str.extract_all(_MERGED_CELLS).explode().drop_nulls())
-        filled = _places(xml.str.extract_all(_FILLED_CELL).explode().drop_nulls())
-        column, row = filled.max().row(0)
-        last_column, last_row = max(last_column, column or 0), max(last_row, row or 0)
-        cells = xml.str.extract_all(_VALUELESS_CELL).explode().drop_nulls()
-        # A formula may have worked out to empty text.
-        valueless.append(_places(cells.filter(~cells.str.contains('t="str"', literal=True))))
-    ranges = pl.concat(merged)
-    left, top = _coordinates(ranges.str.extract(r"(\w+):\w+$"))
-    right, bottom = _coordinates(ranges.str.extract(r"(\w+)$"))
-    corners = pl.DataFrame({"left": left, "top": top, "right": right, "bottom": bottom})
-    return last_column * last_row, pl.concat(valueless), corners
-
-
-def _rows_of_xml(source: Source, part: str) -> Iterator[pl.Series]:
-    rest = b""
-    with zipfile.ZipFile(source.path) as archive, archive.open(part) as file:
-        while chunk := file.read(_CHUNK_BYTES):
-            whole, mark, rest = (rest + chunk).rpartition(b"row>")
-            if len(rest) > MAX_ROW_BYTES:
-                raise source.refusal("too_large", "A row is over 16 MB long. Remove the texts.")
-            yield pl.Series([(whole + mark).decode(errors="replace")])
-    yield pl.Series([rest.decode(errors="replace")])
-
-
-def _places(tags: pl.Series) -> pl.DataFrame:
-    return _coordinates(tags.str.extract(r"""\sr=["'][A-Za-z]+\d+""", 0).drop_nulls().str.slice(4))
-
-
-def _coordinates(references: pl.Series) -> pl.DataFrame:
-    letters = references.str.strip_chars_end("0123456789")
-    numbers = {text: _column_number(text) for text in letters.unique()}
-    return pl.DataFrame(
-        {
-            "column": letters.replace_strict(numbers, return_dtype=pl.Int64).cast(pl.Int64),
-            "row": references.str.slice(letters.str.len_bytes()).cast(pl.Int64),
-        }
-    )
-
-
-def _column_number(letters: str) -> int:
-    number = 0
-    for letter in letters.upper()[:5]:
-        number = number * 26 + ord(letter) - ord("A") + 1
-    return number
+def _spelt(cells: Iterable[xlsx.Cell], texts: Mapping[int, str]) -> list[str]:
+    return [cell if isinstance(cell, str) else texts[cell] for cell in cells]
