@@ -4,6 +4,7 @@ It is a zip file: `manifest.json`, and one file of JSON Lines for each table.
 """
 
 import json
+import os
 import tempfile
 import zipfile
 import zlib
@@ -12,7 +13,7 @@ from collections.abc import Iterator
 from datetime import date
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Literal
 
 from django.conf import settings
 from django.core.management import call_command
@@ -23,13 +24,13 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 from django.utils import timezone
+from pydantic import BaseModel
 
 from records.domain.export import timestamp
 from records.models import Evaluation, User, triggers
 from records.selectors.snapshot import snapshot
 from records.services import ledger
 
-FORMAT = "dnwm-backup-1"
 MANIFEST = "manifest.json"
 BATCH = 1000
 # Django makes the first two again, and the others are not meant to last.
@@ -38,12 +39,19 @@ LEFT_OUT = ("auth_", "django_content_type", "django_session", "records_tally")
 Migration = tuple[str, str]
 
 
+class Manifest(BaseModel):
+    format: Literal["dnwm-backup-1"]
+    made_at: str
+    migrations: list[Migration]
+    signing_key: str
+
+
 class ArchiveError(Exception):
     """The message says what to do."""
 
 
 def back_up(path: Path) -> None:
-    if path.exists() and path.stat().st_size and not zipfile.is_zipfile(path):
+    if path.exists() and path.stat().st_size and not _is_backup(path):
         raise ArchiveError(f"{path} exists and is not an earlier backup. Choose another name.")
     # Written beside its place and moved there whole, so that a failure spoils no earlier backup.
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
@@ -52,22 +60,25 @@ def back_up(path: Path) -> None:
             ledger.require_signing_key()
             loader = MigrationLoader(connection)
             applied = sorted(set(loader.applied_migrations) & set(loader.graph.nodes))
-            manifest = {
-                "format": FORMAT,
-                "made_at": timestamp(timezone.now()),
-                "migrations": applied,
-                "signing_key": settings.SIGNING_KEY,
-            }
-            out.writestr(MANIFEST, json.dumps(manifest, indent=1))
+            manifest = Manifest(
+                format="dnwm-backup-1",
+                made_at=timestamp(timezone.now()),
+                migrations=applied,
+                signing_key=settings.SIGNING_KEY,
+            )
+            out.writestr(MANIFEST, manifest.model_dump_json(indent=1))
             for model in _models(loader, applied):
                 with out.open(_member(model), "w", force_zip64=True) as table:
                     table.writelines(_dump(model))
+        with draft.open("rb") as file:
+            os.fsync(file)
         draft.replace(path)
 
 
 def signing_key(path: Path) -> str:
+    """The key in an archive that this version can restore."""
     with _open(path) as archive:
-        return str(_manifest(archive)["signing_key"])
+        return _manifest(archive).signing_key
 
 
 def require_empty() -> None:
@@ -83,10 +94,7 @@ def restore(path: Path) -> None:
     """Load an archive into the tables that it was made from, then migrate them forward."""
     require_empty()
     with _open(path) as archive:
-        applied = [(app, name) for app, name in _manifest(archive)["migrations"]]
-        loader = MigrationLoader(connection)
-        if not set(applied) <= set(loader.graph.nodes):
-            raise ArchiveError(f"{path} was made by a newer dnwm. Upgrade this one first.")
+        loader, applied = MigrationLoader(connection), _manifest(archive).migrations
         triggers.drop()
         MigrationExecutor(connection).migrate([(app, None) for app in loader.migrated_apps])
         MigrationExecutor(connection).migrate(_newest(loader, applied))
@@ -109,14 +117,25 @@ def _open(path: Path) -> zipfile.ZipFile:
         raise ArchiveError(f"{path} is not a dnwm backup, or was cut short.") from None
 
 
-def _manifest(archive: zipfile.ZipFile) -> dict[str, Any]:
+def _is_backup(path: Path) -> bool:
+    """A workbook or a Word document is a zip file too."""
     try:
-        manifest: dict[str, Any] = json.loads(archive.read(MANIFEST))
-        if manifest["format"] == FORMAT:
-            return manifest
-    except (zipfile.BadZipFile, zlib.error, KeyError, TypeError, ValueError):
-        pass
-    raise ArchiveError(f"{archive.filename} is not a backup that this version of dnwm can read.")
+        with _open(path) as archive:
+            _manifest(archive)
+    except ArchiveError:
+        return False
+    return True
+
+
+def _manifest(archive: zipfile.ZipFile) -> Manifest:
+    try:
+        manifest = Manifest.model_validate_json(archive.read(MANIFEST))
+    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError):
+        detail = f"{archive.filename} is not a backup that this version of dnwm can read."
+        raise ArchiveError(detail) from None
+    if not set(manifest.migrations) <= set(MigrationLoader(None).disk_migrations):
+        raise ArchiveError(f"{archive.filename} was made by a newer dnwm. Upgrade this one first.")
+    return manifest
 
 
 def _newest(loader: MigrationLoader, applied: list[Migration]) -> list[Migration]:
@@ -164,15 +183,19 @@ def _load(archive: zipfile.ZipFile, model: type[Model]) -> None:
     with archive.open(_member(model)) as lines, database.cursor() as cursor:
         fields = [by_name[name] for name in json.loads(lines.readline())]
         columns = ", ".join(database.ops.quote_name(str(field.column)) for field in fields)
-        values = ", ".join(["%s"] * len(fields))
-        while batch := list(islice(lines, BATCH)):
-            cursor.executemany(
-                f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({values})",
-                [
-                    [
-                        field.get_db_prep_save(field.to_python(value), database)
-                        for field, value in zip(fields, json.loads(line), strict=True)
-                    ]
-                    for line in batch
-                ],
-            )
+        table = f"{model._meta.db_table} ({columns})"
+        rows = (
+            [
+                field.get_db_prep_save(field.to_python(value), database)
+                for field, value in zip(fields, json.loads(line), strict=True)
+            ]
+            for line in lines
+        )
+        if database.vendor == "postgresql":
+            with database.wrap_database_errors, cursor.copy(f"COPY {table} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+        else:
+            insert = f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(fields))})"
+            while batch := list(islice(rows, BATCH)):
+                cursor.executemany(insert, batch)

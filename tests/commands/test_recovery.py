@@ -1,6 +1,7 @@
 """`dnwm backup`, `restore` and `verify`, as real commands on real installations."""
 
 import json
+import shutil
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from hashlib import sha256
@@ -104,4 +105,24 @@ def test_a_bad_archive_is_refused_in_plain_words_and_restores_nothing(installati
     assert "cut short" in refused("restore", tmp_path / "short.zip")
     assert "Nothing was restored" in refused("restore", tmp_path / "partial.zip")
     assert "Verified" in installation.run("restore", good).stdout
+    with zipfile.ZipFile(tmp_path / "results.xlsx", "w") as workbook:
+        workbook.writestr("xl/workbook.xml", "")
+    assert "not an earlier backup" in refused("backup", tmp_path / "results.xlsx")
+    installation.run("backup", shutil.copy(good, tmp_path))
     assert "not an earlier backup" in refused("backup", installation.data / "signing.key")
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [({"migrations": [["records", "9999_later"]]}, "newer dnwm"), ({"migrations": 1}, "can read")],
+)
+def test_a_refused_archive_leaves_the_installation_its_own_key(installation, change, message):
+    with zipfile.ZipFile(max(ARCHIVES.glob("*.zip"))) as good:
+        manifest = json.loads(good.read("manifest.json")) | change
+    with zipfile.ZipFile(path := installation.folder / "other.zip", "w") as other:
+        other.writestr("manifest.json", json.dumps(manifest))
+    installation.run("migrate")
+    key = (installation.data / "signing.key").read_text()
+
+    assert message in installation.run("restore", path, check=False).stderr
+    assert (installation.data / "signing.key").read_text() == key
