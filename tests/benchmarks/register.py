@@ -12,22 +12,7 @@ import sys
 from hashlib import sha256
 from itertools import accumulate
 
-SYLLABLES = [
-    "ba",
-    "den",
-    "fi",
-    "go",
-    "har",
-    "ki",
-    "lum",
-    "mo",
-    "nor",
-    "pe",
-    "ril",
-    "sa",
-    "tev",
-    "vo",
-]
+SYLLABLES = "ba den fi go har ki lum mo nor pe ril sa tev vo".split()  # noqa: SIM905
 WORDS = [a + b + c for a in SYLLABLES for b in SYLLABLES for c in SYLLABLES]
 # As in real prose, a few words are everywhere and most are rare.
 WORD_WEIGHTS = list(accumulate(1 / rank for rank in range(1, len(WORDS) + 1)))
@@ -214,11 +199,11 @@ def live_in():
         newsroom.act(notices.withdraw, corrected(2), reason="Mislabelled texts")
         record = corrected(2)
         report = {"formula": "Retention", "evidence": "A table"}
-        reports.receive(record_id=record.pk, data=report, client=str(number), actor=READER)
+        report = reports.receive(record_id=record.pk, data=report, client=str(number), actor=READER)
         draft = newsroom.draft(varied_document(rng, 2))
         waiting = newsroom.submit(newsroom.draft(varied_document(rng, 2)))
     words = {"RECORD": record.pk, "DRAFT": draft.pk, "WAITING": waiting.pk}
-    words |= {"BIG": corrected(200).pk, "SIZE": ledger.size()}
+    words |= {"BIG": corrected(200).pk, "SIZE": ledger.size(), "REPORT": report.reference}
     headers = {}
     for name in ("reporter", "admin"):
         actor, client = getattr(newsroom, name), Client()

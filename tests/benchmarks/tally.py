@@ -24,6 +24,8 @@ FORMATS = {
     "json": 0.5,
     "xlsx": 0.05,
 }
+# The format that has a goal is timed in turns, and the median is given.
+TURNS = {"csv": 5}
 MAPPING = {
     "operator": ">",
     "value": 3,
@@ -98,8 +100,11 @@ def compare(folder, name, rows):
     writer.start()
     writer.join()
     dnwm, peer = Path(sys.executable).with_name("dnwm"), Path(__file__).with_name("tally_peer.py")
-    seconds, memory, result = measure(dnwm, "tally", path, "--mapping", mapping)
-    peer_seconds, peer_memory, expected = measure(sys.executable, "-P", peer, path)
+    commands = [dnwm, "tally", path, "--mapping", mapping], [sys.executable, "-P", peer, path]
+    turns = [[measure(*command) for command in commands] for _ in range(TURNS.get(name, 1))]
+    (seconds, memory, result), (peer_seconds, peer_memory, expected) = (
+        sorted(runs, key=lambda run: run[0])[len(runs) // 2] for runs in zip(*turns, strict=True)
+    )
     for condition in result["conditions"]:
         figures = condition["counts"] | condition.get("paired", {}) | condition["token_lengths"]
         if not expected.pop(condition["key"]).items() <= figures.items():

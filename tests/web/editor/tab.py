@@ -50,7 +50,27 @@ class _Parser(HTMLParser):
         self.current.text += data
 
 
-class Tab:
+class Page:
+    """Markup, and the last form in its content."""
+
+    def read(self, markup):
+        self.elements = _Parser(markup).elements
+        forms = [e for e in self.elements if e.tag == "form"]
+        forms = [form for form in forms if any(e.tag == "main" for e in form.ancestors())]
+        self.form = forms[-1] if forms else None
+        self.inputs = [
+            each
+            for each in self.elements
+            if each.tag in ("input", "select", "textarea") and self.form in each.ancestors()
+        ]
+        return self
+
+    def sent(self):
+        pairs = [(each["name"], _value(each)) for each in self.inputs]
+        return [(name, text.replace("\n", "\r\n")) for name, text in pairs if text is not None]
+
+
+class Tab(Page):
     def __init__(self, address, actor=None):
         self.client = Client(enforce_csrf_checks=True, headers={"Origin": "http://testserver"})
         if actor:
@@ -87,10 +107,6 @@ class Tab:
         kind = "application/x-www-form-urlencoded"
         return self._show(self.client.post(address, self.body, kind, follow=True, headers=headers))
 
-    def sent(self):
-        pairs = [(each["name"], _value(each)) for each in self.inputs]
-        return [(name, text.replace("\n", "\r\n")) for name, text in pairs if text is not None]
-
     def element(self, pointer):
         [found] = [each for each in self.elements if each["id"] == "f" + pointer.replace("/", "-")]
         return found
@@ -114,15 +130,7 @@ class Tab:
         self.response, self.status = response, response.status_code
         self.address = response.request["PATH_INFO"]
         if response["Content-Type"].startswith("text/html"):
-            self.elements = _Parser(response.text).elements
-            forms = [e for e in self.elements if e.tag == "form"]
-            forms = [form for form in forms if any(e.tag == "main" for e in form.ancestors())]
-            self.form = forms[-1] if forms else None
-            self.inputs = [
-                each
-                for each in self.elements
-                if each.tag in ("input", "select", "textarea") and self.form in each.ancestors()
-            ]
+            self.read(response.text)
         return self
 
 
