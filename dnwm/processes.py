@@ -1,5 +1,6 @@
 """The three long-running processes. `serve` starts each as `python -m dnwm.processes NAME`."""
 
+import gc
 import multiprocessing
 import os
 import sys
@@ -65,6 +66,8 @@ def _load_application() -> Callable[..., Any]:
 
     # Now, so that the first reader does not wait for it.
     import_module(settings.ROOT_URLCONF)
+    # Otherwise every so often a request waits while the collector goes through all of that code.
+    gc.freeze()
     return application
 
 
