@@ -84,6 +84,7 @@ def _read_table(examples: Examples, source: Source, indexes: list[int]) -> Itera
         series[indexes[0]].rows,
         list(dict.fromkeys(columns)),
         frozenset(scores),
+        frozenset(each.reason for each in series.values() if each.reason),
         unlabelled=any(isinstance(each.truth, str) and not each.where for each in series.values()),
     )
     seen, total = dict.fromkeys(indexes, 0), 0

@@ -48,6 +48,34 @@ def test_a_sheets_row_of_totals_is_not_counted(workbook):
     assert "row 3: This looks like a summary" in refusal(path, series=TWO_COLUMNS)
 
 
+@pytest.mark.parametrize("column", ["id", "label"])
+def test_an_error_is_not_a_label_or_an_id(column, workbook):
+    row = list((RECORDS[0] | {"id": "g", column: "#N/A"}).values())
+    assert f"row 8, column '{column}': This is an error" in refusal(
+        workbook(Data=[HEADER, *ROWS, row])
+    )
+
+
+@pytest.mark.parametrize("size", [5, 250])
+@pytest.mark.parametrize(
+    ("foot", "kind"),
+    [
+        (["Mean", 5, 1], "summary"),
+        ([None, 5, 1, "Mean"], "summary"),
+        (["Source: the lab"], "note"),
+        ([None, None, None, None, "Checked"], "note"),
+    ],
+)
+def test_words_beside_a_table_are_seen_however_long_it_is(foot, kind, size, workbook):
+    path = workbook(Data=[[None, "marked", "plain"], *[[None, 5, 1]] * size, foot])
+    assert f"row {size + 2}: This looks like a {kind}" in refusal(path, series=TWO_COLUMNS)
+
+
+def test_an_average_beside_an_example_does_not_hide_it(workbook):
+    path = workbook(Data=[["id", "marked", "plain"], [1, 5, 1], [2, 5, 1, None, "Mean", 5]])
+    assert counts(path, series=TWO_COLUMNS)["tp"] == 2
+
+
 def test_a_merged_label_belongs_to_every_row_that_it_covers(tmp_path):
     frame = pd.concat(
         {"small": pd.DataFrame(RECORDS), "large": pd.DataFrame(RECORDS[:1])}, names=["model"]

@@ -139,3 +139,21 @@ def test_a_row_of_totals_or_units_is_not_counted_as_an_example(content, message,
 def test_examples_that_only_resemble_a_summary_are_counted(first, save):
     path = save("r.csv", "first,marked,plain\n" + "".join(f"{cell},5,1\n" for cell in first))
     assert counts(path, series=TWO_COLUMNS) == {"tp": 3, "fn": 0, "fp": 0, "tn": 3}
+
+
+@pytest.mark.parametrize("note", ["Source: run 7,,", "Confidential,,"])
+def test_a_footnote_is_not_an_example_without_scores(note, save):
+    table = "id,marked,plain\nt1,5,1\nt2,5,1\n"
+    assert "row 4: This looks like a note" in refusal(
+        save("r.csv", f"{table}{note}\n"), series=TWO_COLUMNS
+    )
+    [condition] = run(save("r.csv", f"{table}t3,,\n"), series=TWO_COLUMNS)["conditions"]
+    assert [each["count"] for each in condition["unresolved"]] == [1, 1]
+
+
+def test_a_reason_by_itself_is_an_example(save):
+    series = [each | {"reason": "why"} for each in TWO_COLUMNS]
+    [condition] = run(save("r.csv", "marked,plain,why\n5,1,\n,,Too short\n"), series=series)[
+        "conditions"
+    ]
+    assert [each["reason"] for each in condition["unresolved"]] == ["Too short", "Too short"]

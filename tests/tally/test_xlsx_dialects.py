@@ -83,7 +83,7 @@ def test_a_number_may_have_any_format_but_a_dates(code, book):
 @pytest.mark.parametrize(("style", "code"), [(2, "0"), (1, "d.m"), (1, "[h]"), (1, "[$-407]MMM")])
 def test_a_score_that_became_a_date_is_refused(style, code, book):
     path = book(number(1) + MARKED + number(46146, f's="{style}"'), CONTROL, code=code)
-    assert "row 2, column 'score': '2026-05-04 00:00:00' is not a number" in refusal(path)
+    assert "row 2, column 'score': '2026-05-04' is not a number" in refusal(path)
 
 
 def test_dates_may_count_from_1904(book):
@@ -99,6 +99,32 @@ def test_a_whole_number_is_one_id_with_or_without_a_point(book):
 def test_a_formula_that_gave_empty_text_is_a_missing_score(book):
     path = book(number(1) + MARKED + '<c t="str"><f>Z1</f><v></v></c>', CONTROL)
     assert run(path)["conditions"][0]["unresolved"][0]["count"] == 1
+
+
+def test_a_formulas_zero_is_no_score_until_a_spreadsheet_has_worked_it_out(book):
+    rows = number(1) + MARKED + "<c><f>2+3</f><v>0</v></c>", CONTROL
+    assert counts(book(*rows))["fn"] == 1
+    assert "row 2, column 'score'" in refusal(
+        book(*rows, properties='<calcPr fullCalcOnLoad="1"/>')
+    )
+
+
+@pytest.mark.parametrize(
+    ("formula", "is_total"),
+    [
+        ("ROUND(AVERAGE($C$2:$C$2),2)", True),
+        ("SUBTOTAL(101,Results[score])", True),
+        ("(A3-AVERAGE(A2:A3))/2", False),
+        ("MAX(Other!C2:C9)", False),
+    ],
+)
+def test_a_formula_over_its_own_column_is_a_total(formula, is_total, book):
+    path = book(number(1) + MARKED + number(5), f"{number(2)}<c/><c><f>{formula}</f><v>5</v></c>")
+    series = [{"truth": t, "condition": "A", "score": "score"} for t in ("positive", "control")]
+    if is_total:
+        assert "row 3: This looks like a summary" in refusal(path, series=series)
+    else:
+        assert counts(path, series=series)["tp"] == 2
 
 
 def test_failed_formulas_below_the_table_are_not_rows(book):

@@ -1,10 +1,8 @@
 """Which of the first rows of a text table or a sheet holds the column names."""
 
 import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import takewhile
 
 from records.domain.problems import Invalid
 from records.tally.labels import BLANKS, fold, is_number
@@ -12,14 +10,9 @@ from records.tally.readers.source import Request, Source, is_name
 from records.tally.suggestions import suggest
 
 SAMPLE_ROWS = 200
-LAST_ROWS = 20
 _TITLE_ROWS = 30
 _LONGEST_CELL = 200
 _VERDICTS = {"true", "false", "yes", "no"}
-_SUMMARY = re.compile(
-    r"((grand |sub)?totals?|sum|mean|average|avg|median|sd|std|stdev|count|min|max|overall):?"
-)
-_ID = re.compile(r"[\w-]*\d")
 _KEYS = {"id", "example_id", "sample_id", "text_id", "prompt_id", "idx", "index", "label"}
 _UNIT = re.compile(r"-?|\(.*\)|\[.*\]")
 
@@ -35,25 +28,7 @@ class Header:
     only_scores: bool
     unlabelled: bool
     scores: Sequence[int]
-
-    def check_last_rows(self, source: Source, rows: Mapping[int, Sequence[str]]) -> None:
-        """Refuse totals and averages, which no label would tell from examples."""
-        if self.unlabelled and (row := _named_summary(rows) or self._without_id(rows)):
-            detail = (
-                "This looks like a summary of the rows above, not an example. "
-                "Remove it, or give it an id like theirs."
-            )
-            raise source.refusal("ambiguous_row", detail, row=row)
-
-    def _without_id(self, rows: Mapping[int, Sequence[str]]) -> int | None:
-        """Where the ids in the first column stop and the scores go on, in any language."""
-        ids = list(takewhile(_ID.fullmatch, (cells[0].strip() for cells in rows.values())))
-        rest = list(rows)[len(ids) :]
-        if 0 in self.scores or not 1 < len(ids) == len(set(ids)):
-            return None
-        if any(re.search(r"\d", rows[row][0]) for row in rest):
-            return None
-        return next((n for n in rest if all(_is_result(rows[n][at]) for at in self.scores)), None)
+    reasons: Sequence[int]
 
 
 def find(source: Source, rows: Rows, request: Request) -> Header | None:
@@ -79,7 +54,10 @@ def find(source: Source, rows: Rows, request: Request) -> Header | None:
         if request.unlabelled and not only_scores and _is_units(rows[index + 1 : index + 2]):
             detail = "This looks like a row of units, not an example. Remove it."
             raise source.refusal("ambiguous_row", detail, row=index + 2)
-        return Header(index + 1, len(cells), positions, only_scores, request.unlabelled, scores)
+        reasons = [positions[name] for name in request.reasons]
+        return Header(
+            index + 1, len(cells), positions, only_scores, request.unlabelled, scores, reasons
+        )
     return None
 
 
@@ -93,7 +71,7 @@ def names(rows: Rows) -> list[str]:
         below = [row for row in rows[index + 1 :] if row != cells]
         if filled[index] >= enough and _heads(cells, below):
             candidates.append([cell.strip() for cell in cells if is_name(cell.strip())])
-        elif filled[index] > max(enough, 2) and any(map(_is_result, cells)):
+        elif filled[index] > max(enough, 2) and any(map(is_result, cells)):
             break
     # A title or a row of settings can be as wide as the table, and may hold the key.
     return max(candidates, key=_familiar, default=[])
@@ -117,12 +95,12 @@ def _heads(cells: Sequence[str], below: Rows) -> bool:
     """Whether these are words above results, none of which comes again in its column."""
     if not below or len(cells) != len(below[0]):
         return False
-    if any(map(_is_result, cells)) and not _names_strengths(cells):
+    if any(map(is_result, cells)) and not _names_strengths(cells):
         return False
     results = False
     for position, cell in enumerate(cells):
         column = [fold(row[position]) for row in below if position < len(row)]
-        has_results = any(map(_is_result, column))
+        has_results = any(map(is_result, column))
         if fold(cell) in BLANKS:
             # pandas leaves its index unnamed, and people write notes beside a table.
             if position and sum(map(bool, column)) > len(column) / 2:
@@ -138,7 +116,7 @@ def _heads(cells: Sequence[str], below: Rows) -> bool:
 
 def _names_strengths(cells: Sequence[str]) -> bool:
     """Whether this is like "id, 0, 0.1, 0.2", with a column for each strength of an edit."""
-    results = [cell for cell in cells if _is_result(cell)]
+    results = [cell for cell in cells if is_result(cell)]
     return (
         len(results) > 1
         and all(map(is_number, results))
@@ -156,16 +134,7 @@ def _could_be_data(cells: Sequence[str], names: Sequence[str], scores: Sequence[
     return (
         len(cells) == len(names)
         and filled > sum(map(bool, names)) / 2
-        and any(_is_result(cells[position]) for position in scores)
-    )
-
-
-def _named_summary(rows: Mapping[int, Sequence[str]]) -> int | None:
-    words = {row: next(filter(None, map(fold, cells)), "") for row, cells in rows.items()}
-    # A word that keeps coming is a setting, such as the "mean" detector.
-    times = Counter(words.values())
-    return next(
-        (n for n, word in words.items() if times[word] < 3 and _SUMMARY.fullmatch(word)), None
+        and any(is_result(cells[position]) for position in scores)
     )
 
 
@@ -174,5 +143,5 @@ def _is_units(rows: Rows) -> bool:
     return any(cells) and all(map(_UNIT.fullmatch, cells))
 
 
-def _is_result(cell: str) -> bool:
+def is_result(cell: str) -> bool:
     return is_number(cell) or fold(cell) in _VERDICTS

@@ -60,6 +60,7 @@ class Request:
     table: str | None
     columns: Sequence[str]
     scores: frozenset[str] = frozenset()
+    reasons: frozenset[str] = frozenset()
     # Whether some series takes every row, with no label that would give a stray one away.
     unlabelled: bool = False
 

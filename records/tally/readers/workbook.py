@@ -2,14 +2,14 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import takewhile
 from xml.etree.ElementTree import Element
 from zipfile import ZipFile
 
 import polars as pl
 
-from records.tally.readers import header, xlsx
+from records.tally.readers import foot, header, xlsx
 from records.tally.readers.source import Block, Request, Source, Table
 
 Row = Mapping[int, Element]
@@ -54,31 +54,43 @@ class _Sheet:
     def __init__(self, source: Source, book: xlsx.Book, name: str) -> None:
         self.source, self.name, self._book = source, name, book
         first = dict(takewhile(lambda row: row[0] <= header.SAMPLE_ROWS, book.rows(name, [])))
-        used = {at for row in first.values() for at, cell in row.items() if self._shown(cell) != ""}
+        used = self._used(first.values())
         self._columns = range(min(used, default=0), max(used, default=-1) + 1)
         self.sample = self._spelt_out([first.get(n + 1, {}) for n in range(max(first, default=0))])
 
     def block(self, head: header.Header) -> Block:
         """The mapped columns, whole, because merged cells are listed after the last row."""
         wanted = [self._columns[position] for position in head.positions.values()]
+        scores = [self._columns[position] for position in head.scores]
         rows: list[int] = []
         kept: list[xlsx.Cell] = []
         merged: list[str] = []
-        last = deque[Row](maxlen=header.LAST_ROWS)
+        last = deque[Row](maxlen=foot.LAST_ROWS)
         for number, row in self._book.rows(self.name, merged):
             cells = list(map(self._book.value, map(row.get, wanted)))
             if number > head.row and (any(map(_is_filled, cells)) or self._has_content(row)):
                 if head.only_scores and number != (expected := head.row + len(rows) + 1):
                     raise header.unclear_empty_row(self.source, expected)
+                if head.unlabelled and any(self._book.sums_up(row.get(at), at) for at in scores):
+                    raise foot.summary(self.source, number)
                 rows.append(number)
                 kept += cells
                 last.append(row)
         if head.unlabelled:
-            ending = zip(rows[-header.LAST_ROWS :], self._spelt_out(last), strict=True)
-            head.check_last_rows(self.source, dict(ending))
+            ending = zip(rows[-foot.LAST_ROWS :], self._spelt_out(last), strict=True)
+            foot.check(self.source, head, dict(ending))
         columns = {name: kept[n :: len(wanted)] for n, name in enumerate(head.positions)}
+        self._refuse_errors(head, rows, columns)
         self._fill_merged(head, merged, rows, columns)
         return Block(self._series(columns), pl.Series(rows, dtype=pl.UInt32))
+
+    def _refuse_errors(self, head: header.Header, rows: list[int], columns: Columns) -> None:
+        """They would pass for labels or ids. A score is refused later, if its row is counted."""
+        for name, cells in columns.items():
+            if head.positions[name] not in head.scores and xlsx.VALUELESS in cells:
+                detail = "This is an error, or a formula that was never calculated. Give its value."
+                row = rows[cells.index(xlsx.VALUELESS)]
+                raise self.source.refusal("invalid_cell", detail, row=row, column=name)
 
     def _fill_merged(
         self, head: header.Header, merged: list[str], rows: list[int], columns: Columns
@@ -112,10 +124,15 @@ class _Sheet:
             for name, cells in columns.items()
         }
 
-    def _spelt_out(self, rows: Iterable[Row]) -> list[list[str]]:
-        values = [[self._shown(row.get(at)) for at in self._columns] for row in rows]
+    def _spelt_out(self, rows: Sequence[Row]) -> list[list[str]]:
+        """The columns of the sample, and then any others that these rows use."""
+        columns = [*self._columns, *sorted(self._used(rows).difference(self._columns))]
+        values = [[self._shown(row.get(at)) for at in columns] for row in rows]
         texts = self._book.texts({cell for row in values for cell in row if type(cell) is int})
         return [_spelt(cells, texts) for cells in values]
+
+    def _used(self, rows: Iterable[Row]) -> set[int]:
+        return {at for row in rows for at, cell in row.items() if self._shown(cell) != ""}
 
     def _has_content(self, row: Row) -> bool:
         return any(_is_filled(self._shown(cell)) for cell in row.values())

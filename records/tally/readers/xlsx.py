@@ -27,6 +27,7 @@ _DIGITS = "0123456789"
 _DATE_FORMATS = {str(number) for number in (*range(14, 23), *range(27, 37), *range(45, 59))}
 _DATE_FORMATS -= {"48", "49"}
 _NOT_FORMAT_CODES = re.compile(r'"[^"]*"|\[(?![hms]+\])[^\]]*\]|[\\_*].')
+_RUN = re.compile(r"(?<![\w!])([A-Z]{1,2})\d+:\1\d+")
 _ESCAPED = re.compile(r"_x(00[0-9A-Fa-f]{2})_")
 
 
@@ -54,6 +55,8 @@ class Book:
             each.get("date1904") in ("1", "true") for each in book.iterfind("{*}workbookPr")
         )
         self._epoch = datetime.fromisoformat("1904-01-01" if from_1904 else "1899-12-30")
+        # XlsxWriter gives every formula the value 0, and leaves the rest to whoever opens the file.
+        self._uncalculated = book.find("{*}calcPr[@fullCalcOnLoad='1']") is not None
         self._date_styles = {
             style for part in self._parts("styles").values() for style in _dates(self._whole(part))
         }
@@ -94,12 +97,19 @@ class Book:
         if kind == "s":
             return self._shared[int(text)]
         if kind == "n":
+            if text == "0" and self._uncalculated and cell.find(self._f) is not None:
+                return VALUELESS
             if cell.get("s") in self._date_styles:
                 return self._date(float(text))
             return text if text.isdigit() else written(float(text))
         if kind == "b":
             return "false" if text in ("0", "false") else "true"
         return VALUELESS if kind == "e" else text
+
+    def sums_up(self, cell: Element | None, column: int) -> bool:
+        """Whether this is a formula over a run of its own column, or a table's total."""
+        formula = "" if cell is None else cell.findtext(self._f, "").replace("$", "")
+        return formula.startswith("SUBTOTAL(") or column in map(_column, _RUN.findall(formula))
 
     def texts(self, numbers: set[int]) -> dict[int, str]:
         """The long shared texts that have these numbers."""
@@ -120,9 +130,10 @@ class Book:
 
     def _date(self, days: float) -> str:
         try:
-            return str(self._epoch + timedelta(seconds=round(days * 86_400)))
+            moment = self._epoch + timedelta(seconds=round(days * 86_400))
         except OverflowError:
             return VALUELESS
+        return str(moment).removesuffix(" 00:00:00")
 
     def _parts(self, kind: str) -> dict[str, str]:
         return {
