@@ -36,7 +36,8 @@ def shaped_page(request: HttpRequest, shape: type[BaseModel], page: Page[Any]) -
 
 def listing(items: Iterable[bytes], following: str | None) -> HttpResponse:
     """Each item's bytes go in untouched, so that a digest can be checked against them."""
-    parts = [b'{"results":[', b",".join(items), b'],"next":', json.dumps(following).encode(), b"}"]
+    separated = [part for item in items for part in (b",", item)][1:]
+    parts = [b'{"results":[', *separated, b'],"next":', json.dumps(following).encode(), b"}"]
     return HttpResponse(b"".join(parts), JSON)
 
 
