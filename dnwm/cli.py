@@ -1,5 +1,6 @@
 """The `dnwm` command."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -34,7 +35,12 @@ def main() -> None:
 def _run(argv: list[str]) -> None:
     command = argv[1] if len(argv) > 1 else "help"
     if command in STANDALONE:
-        load_command_class(STANDALONE[command], command).run_from_argv(argv)
+        # Loading polars and Django makes no garbage, only a great deal to search for some.
+        gc.disable()
+        standalone = load_command_class(STANDALONE[command], command)
+        gc.freeze()
+        gc.enable()
+        standalone.run_from_argv(argv)
     elif command in {"version", "--version"}:
         print(import_module("importlib.metadata").version("dnwm"))
     elif argv[1:] in ([], ["help"], ["--help"], ["-h"]):

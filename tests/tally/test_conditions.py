@@ -144,7 +144,7 @@ def test_two_series_cannot_count_the_same_cell_twice(save):
 
 
 def test_progress_rises_to_one(save, small_blocks):
-    path = save("r.csv", CSV + "".join(f"{n},plain,0,x\n" for n in range(500)))
+    path = save("r.csv", CSV + "".join(f"{n},plain,0,x\n" for n in range(5000)))
     shares = []
     mapping = parse_mapping({"operator": ">", "value": 4, "series": [SERIES]})
     tally({"r.csv": path}, mapping, shares.append)

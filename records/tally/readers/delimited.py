@@ -15,6 +15,7 @@ from functools import cached_property, reduce
 from itertools import chain, islice
 from operator import or_
 
+import numpy as np
 import polars as pl
 
 from records.domain.problems import Invalid
@@ -24,6 +25,7 @@ from records.tally.readers.source import Block, Request, Source, Table, numbered
 
 # From 8 MB, polars' allocator asks the system afresh for every buffer.
 BLOCK_BYTES = 7 * 2**20
+_BLOCKS_COUNTED_AT_ONCE = 3
 # The comma is last so that a single column of decimal commas stays a single column.
 _SEPARATORS = ";\t|,"
 
@@ -49,7 +51,10 @@ def read(source: Source, request: Request) -> Iterator[Block]:
         raise source.refusal("too_large", f"There are more than {MAX_COLUMNS:,} columns.")
     _, start = _sample(first, separator, rows=head.row)
     body = _Body(source, head, separator, row=head.row + 1)
-    return body.read(chain([first[start:]], blocks))
+    parsed = body.read(chain([first[start:]], blocks))
+    while parts := list(islice(parsed, _BLOCKS_COUNTED_AT_ONCE)):
+        columns = {name: pl.concat([p.columns[name] for p in parts]) for name in head.positions}
+        yield Block(columns, pl.concat([p.rows for p in parts]), parts[0].decimal_comma)
 
 
 def _sample(
@@ -258,7 +263,7 @@ class _Lines:
 
 def _codes(block: bytes) -> pl.Series:
     """polars searches these several times as fast as `bytes` does, and lets other threads run."""
-    return pl.Series([block]).cast(pl.List(pl.UInt8)).explode()
+    return pl.Series(np.frombuffer(block, np.uint8))
 
 
 def _only(kept: bytes, codes: pl.Series) -> bytes:

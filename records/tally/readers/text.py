@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Iterator
+from typing import BinaryIO
 
 from charset_normalizer import from_bytes
 
@@ -18,7 +19,7 @@ def blocks(source: Source, size: int) -> Iterator[bytes]:
     decoder = None
     total = source.path.stat().st_size
     with source.path.open("rb") as file:
-        while block := file.read(size):
+        while block := file.read(size if decoder or not file.tell() else _to_line_end(file, size)):
             # The first block decides the encoding, so it must not end inside a character.
             tail = bytearray(block[-1:])
             while tail[-1] > 127 and len(tail) < _LONGEST_TAIL and (more := file.read(2)):
@@ -45,13 +46,22 @@ def lines(source: Source, size: int) -> Iterator[bytes]:
         # A carriage return at the very end may be half of a CRLF.
         end = (block.rfind(b"\n") + 1) or (block.rfind(b"\r", 0, -1) + 1)
         if end:
-            yield _line_feeds(b"".join((rest, memoryview(block)[:end])))
+            yield _line_feeds(rest + block[:end])
             rest = b""
         rest += block[end:]
         if len(rest) > MAX_ROW_BYTES:
             raise source.refusal("too_large", "A line is over 16 MB long. Remove the texts.")
     if rest:
         yield _line_feeds(rest + b"\n")
+
+
+def _to_line_end(file: BinaryIO, size: int) -> int:
+    """A little more than `size`, if that ends the block with a line and so saves copying it."""
+    start = file.tell()
+    file.seek(start + size)
+    more = len(file.readline(_LONGEST_TAIL))
+    file.seek(start)
+    return size + more
 
 
 def _encoding(block: bytes) -> str:
