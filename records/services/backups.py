@@ -11,7 +11,6 @@ import zlib
 from base64 import b64encode
 from collections.abc import Iterator
 from datetime import date
-from itertools import islice
 from pathlib import Path
 from typing import Literal
 
@@ -29,7 +28,7 @@ from pydantic import BaseModel
 from records.domain.export import timestamp
 from records.models import Evaluation, User, triggers
 from records.selectors.snapshot import snapshot
-from records.services import ledger
+from records.services import bulk, ledger
 
 MANIFEST = "manifest.json"
 BATCH = 1000
@@ -180,10 +179,8 @@ def _as_text(value: date | bytes) -> str:
 def _load(archive: zipfile.ZipFile, model: type[Model]) -> None:
     database = transaction.get_connection()
     by_name = {field.attname: field for field in model._meta.fields}
-    with archive.open(_member(model)) as lines, database.cursor() as cursor:
+    with archive.open(_member(model)) as lines:
         fields = [by_name[name] for name in json.loads(lines.readline())]
-        columns = ", ".join(database.ops.quote_name(str(field.column)) for field in fields)
-        table = f"{model._meta.db_table} ({columns})"
         rows = (
             [
                 field.get_db_prep_save(field.to_python(value), database)
@@ -191,11 +188,4 @@ def _load(archive: zipfile.ZipFile, model: type[Model]) -> None:
             ]
             for line in lines
         )
-        if database.vendor == "postgresql":
-            with database.wrap_database_errors, cursor.copy(f"COPY {table} FROM STDIN") as copy:
-                for row in rows:
-                    copy.write_row(row)
-        else:
-            insert = f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(fields))})"
-            while batch := list(islice(rows, BATCH)):
-                cursor.executemany(insert, batch)
+        bulk.insert(model, [str(field.column) for field in fields], rows)

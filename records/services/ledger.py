@@ -13,6 +13,7 @@ from records.domain.export import canonical, timestamp
 from records.domain.merkle import Frontier
 from records.models import Checkpoint, Edition, Export, Installation, LedgerEntry, TreeNode
 from records.selectors import ledger
+from records.services import bulk
 
 
 def begin(origin: str) -> None:
@@ -43,12 +44,12 @@ def append(action: LedgerEntry.Action, bodies: Sequence[tuple[Edition, bytes]]) 
                 "results_sha256": edition.results_sha256,
             }
         )
-        entries.append(LedgerEntry(index=tree.size, action=action.value, leaf=leaf))
-        exports.append(Export(entry_id=tree.size, edition_id=edition.pk, sha256=digest, body=body))
+        entries.append((tree.size, action.value, leaf))
+        exports.append((tree.size, edition.pk, digest, body))
         nodes.update(tree.append(leaf))
-    LedgerEntry.objects.bulk_create(entries)
-    Export.objects.bulk_create(exports)
-    TreeNode.objects.bulk_create(TreeNode(number, digest) for number, digest in nodes.items())
+    bulk.insert(LedgerEntry, ["index", "action", "leaf"], entries)
+    bulk.insert(Export, ["entry_id", "edition_id", "sha256", "body"], exports)
+    bulk.insert(TreeNode, ["id", "hash"], nodes.items())
     _sign(tree)
 
 

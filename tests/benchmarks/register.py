@@ -152,10 +152,10 @@ def _publish(documents, reporter, editor):
 
 
 def _index(records):
-    from django.db import connection
-
     from records.domain import search
+    from records.models import SearchTerm
     from records.selectors import sources
+    from records.services import bulk
     from records.services.search import index
 
     for record in records[:20]:
@@ -169,15 +169,7 @@ def _index(records):
             document, status="published", sources=[s["slug"] for s in catalogue.cited_by(document)]
         )
     )
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            with cursor.copy("COPY records_searchterm (term, record_id) FROM STDIN") as copy:
-                for row in rows:
-                    copy.write_row(row)
-        else:
-            cursor.executemany(
-                "INSERT INTO records_searchterm (term, record_id) VALUES (%s, %s)", rows
-            )
+    bulk.insert(SearchTerm, ["term", "record_id"], rows)
 
 
 def live_in():
