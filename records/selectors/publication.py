@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
+from django.db.models import OuterRef, Subquery
+
 from records.models import Edition
 
 
@@ -28,6 +30,7 @@ def blocks(size: int) -> range:
 def in_block(block: int, size: int) -> list[tuple[str, datetime]]:
     """Each record's id, and when its latest edition was published."""
     firsts = Edition.objects.filter(number=1, pk__gt=block * size, pk__lte=(block + 1) * size)
-    return list(
-        firsts.order_by("pk").values_list("evaluation", "evaluation__edition__published_at")
-    )
+    # Not a join, for which PostgreSQL would read every evaluation.
+    latest = Edition.objects.filter(evaluation=OuterRef("evaluation")).order_by("-number")
+    published = Subquery(latest.values("published_at")[:1])
+    return list(firsts.order_by("pk").values_list("evaluation", published))

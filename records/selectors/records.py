@@ -7,7 +7,8 @@ from functools import cache, lru_cache
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models.lookups import IsNull
 
 from records.domain import actions, search
 from records.domain.parsing import parse
@@ -109,8 +110,10 @@ def _edition_query() -> Prepared:
 @lru_cache
 def _page_query(terms: int, limit: int) -> Prepared:
     matches = _having(*map(Argument, range(terms))).filter(record_id__lt=Argument(terms))
-    rows = matches.order_by("-record_id").values_list("record_id", *_columns("record__export"))
-    return prepare(rows[: limit + 1])
+    # Cut before the join, or PostgreSQL goes through every earlier page to reach this one.
+    positions = matches.order_by("-record_id").values("record_id")[: limit + 1]
+    rows = Evaluation.objects.filter(position__in=positions).order_by("-position")
+    return prepare(rows.values_list("position", *_columns("export")))
 
 
 def _one(query: Prepared, record_id: str, *more: int) -> Stored:
@@ -138,7 +141,9 @@ def _frequency(term: str) -> int:
 def _having(walked: str | Argument, *others: str | Argument) -> QuerySet[SearchTerm]:
     rows = SearchTerm.objects.filter(term=walked)
     for term in others:
-        rows = rows.filter(Exists(SearchTerm.objects.filter(term=term, record=OuterRef("record"))))
+        # Not EXISTS, which PostgreSQL may turn into a walk through all of that term's records.
+        other = SearchTerm.objects.filter(term=term, record=OuterRef("record")).values("record")
+        rows = rows.filter(IsNull(Subquery(other), False))
     return rows
 
 
