@@ -1,3 +1,4 @@
+import tracemalloc
 import zipfile
 
 import openpyxl
@@ -34,6 +35,19 @@ def test_a_workbook_is_measured_by_its_unpacked_size(tmp_path, monkeypatch):
     with zipfile.ZipFile(path := tmp_path / "r.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", " " * 100_001)
     assert "after any decompression" in refusal(path)
+
+
+def test_a_part_that_understates_its_size_is_not_unpacked(tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "r.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/workbook.xml", " " * 30_000_000)
+        archive.getinfo("xl/workbook.xml").file_size = 100
+    tracemalloc.start()
+    try:
+        assert "damaged" in refusal(path)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 3_000_000
 
 
 def test_a_stray_cell_far_from_the_table_does_not_exhaust_memory(tmp_path):

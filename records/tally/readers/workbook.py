@@ -41,6 +41,7 @@ def read(source: Source, request: Request) -> Iterator[Block]:
                 found = found or header.names(sheet.sample)
         if not chosen:
             raise header.missing(source, request, found)
+        source.share_read = 1
         yield chosen[0].block(chosen[1])
 
 

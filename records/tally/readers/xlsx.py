@@ -77,8 +77,8 @@ class Book:
                     raise ValueError("Rows are out of order")
                 cells, column = {}, -1
                 for cell in row:
-                    place = cell.get("r")
-                    column = _column(place.rstrip(_DIGITS)) if place else column + 1
+                    reference = cell.get("r")
+                    column = _column(reference.rstrip(_DIGITS)) if reference else column + 1
                     cells[column] = cell
                 if len(cells) != len(row):
                     raise ValueError("A cell is given twice")
@@ -143,17 +143,18 @@ class Book:
         }
 
     def _whole(self, part: str) -> Element:
-        return ElementTree.fromstring(self._archive.read(part))
+        # Not `archive.read`, which unpacks all of a part before it notices a false size.
+        with self._archive.open(part) as file:
+            return ElementTree.parse(file).getroot()
 
     def _elements(self, part: str, *, depth: int) -> Iterator[Element]:
-        """Those so far below the root, each dropped once used. `iterparse` takes twice as long."""
+        """Those at this depth, each dropped once used. `iterparse` would report every cell."""
         builder = ElementTree.TreeBuilder()
         top, parser = builder.start("top", {}), ElementTree.XMLParser(target=builder)
-        size, waiting = self._archive.getinfo(part).file_size, 0
+        waiting = 0
         with self._archive.open(part) as file:
             while chunk := file.read(_CHUNK_BYTES):
                 parser.feed(chunk)
-                self._source.share_read = file.tell() / size
                 finished = _take(top, depth, closed=False)
                 waiting = 0 if finished else waiting + len(chunk)
                 if waiting > MAX_ROW_BYTES:
