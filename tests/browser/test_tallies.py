@@ -10,9 +10,11 @@ from records.domain.examples import example
 from tests.browser.checks import assert_sound
 from tests.servers import new_installation
 from tests.tally.files import RESULTS
+from tests.web.tallies.steps import with_form_keys
 
 PASSWORD = "seven conditions of text"
 SECRET = "Zanzibar"
+
 COUNTED = ("key", "counts", "unresolved", "paired", "token_lengths", "controls_transformed")
 
 
@@ -84,7 +86,7 @@ def assert_saves_the_example(page, site):
     assert draft["threshold"] == {"operator": ">", "value": 3}
     conditions = {each["key"]: each for each in draft["conditions"]}
     assert len(conditions) == 7
-    for expected in example("kgw")["conditions"]:
+    for expected in with_form_keys(example("kgw")["conditions"]):
         found = conditions[expected["key"]]
         assert {k: found.get(k) for k in COUNTED} == {k: expected.get(k) for k in COUNTED}
         for cohort in ("positives", "controls"):

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from records.domain.fields import UNDISCLOSED, Count, Document, Flag, Shape, Slug, Text
+from records.domain.fields import UNDISCLOSED, Count, Flag, Shape, Slug, Text
 from records.domain.parsing import parse
 from records.domain.problems import invalid
 from records.domain.refusals import Conflict
@@ -12,12 +12,9 @@ from records.selectors import evaluations
 from records.services import drafting
 from records.services.actors import Actor
 from records.services.lock import writing
-from records.services.tallies import steps, storage
+from records.services.tallies import merging, steps, storage
 
 Condition = dict[str, Any]
-
-# What an evaluator writes about a condition, as against what is counted.
-_DESCRIPTION = ("name", "kind", "operation", "software", "texts")
 
 
 class _Acceptance(Shape):
@@ -48,7 +45,7 @@ def accept(*, tally_id: str, data: object, actor: Actor) -> Evaluation:
         if request.draft:
             draft = _add_to(request.draft, threshold, conditions, actor)
         else:
-            document = {"threshold": threshold, "conditions": conditions}
+            document = {"threshold": threshold, "conditions": merging.merge([], conditions)}
             draft = drafting.create(data=document, actor=actor)
         upload.tally.draft = draft
         upload.tally.save()
@@ -83,23 +80,12 @@ def _add_to(
             "Count the files at its threshold, or start a new draft."
         )
         raise invalid("/draft", "other_threshold", detail)
+    earlier = [document, *([draft.edition.revision.document] if draft.edition else [])]
+    merged = merging.merge(earlier, conditions)
     return drafting.save(
         evaluation_id=draft.pk,
-        data=document
-        | {"threshold": stated | threshold, "conditions": _joined(document, conditions)},
+        data=document | {"threshold": stated | threshold, "conditions": merged},
         versions=[draft.version],
         actor=actor,
         is_tallied=True,
     )
-
-
-def _joined(document: Document, tallied: list[Condition]) -> list[Condition]:
-    """A condition that the draft already has keeps its place and description, but no number."""
-    new = {condition["key"]: condition for condition in tallied}
-    joined = []
-    for old in document.get("conditions", ()):
-        if counted := new.pop(old.get("key"), None):
-            joined.append(counted | {name: old[name] for name in _DESCRIPTION if name in old})
-        elif old.keys() - {"key"}:
-            joined.append(old)
-    return [*joined, *new.values()]

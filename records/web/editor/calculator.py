@@ -11,12 +11,12 @@ from django.views.decorators.csrf import csrf_exempt
 
 from records.domain.examples import example
 from records.domain.export import Json, calculate
+from records.domain.keys import unused_keys, with_keys
 from records.domain.problems import Invalid, Problem
 from records.domain.refusals import NotFound
 from records.web.editor.answers import Answers, answers_of, read
 from records.web.editor.buttons import press
 from records.web.editor.form import DocumentForm
-from records.web.editor.keys import unused_keys, with_keys
 
 
 # A forged request could change nothing, and a token would need a cookie.

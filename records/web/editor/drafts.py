@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
+from records.domain.keys import unused_keys, with_keys
 from records.domain.problems import Invalid
 from records.domain.refusals import Conflict, Stale
 from records.domain.validation import Need, examine, missing
@@ -19,7 +20,6 @@ from records.services import drafting
 from records.web.editor.answers import Answers, by_key, read
 from records.web.editor.buttons import Outcome, press
 from records.web.editor.form import DocumentForm
-from records.web.editor.keys import unused_keys, with_keys
 from records.web.editor.merging import merge
 from records.web.editor.opening import Opening, documents_of, live_document
 from records.web.staff import actor, staff

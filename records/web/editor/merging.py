@@ -3,9 +3,9 @@
 from typing import Any
 
 from records.domain import labels
+from records.domain.keys import unused_keys
 from records.domain.problems import Problem
 from records.web.editor.answers import Answers, by_key, without_blanks
-from records.web.editor.keys import unused_keys
 
 # What to say beside each field that both changed, by its pointer in the merged answers.
 Clashes = list[Problem]

@@ -8,9 +8,9 @@ from django.core import signing
 from django.core.exceptions import BadRequest
 
 from records.domain.fields import Document
+from records.domain.keys import with_keys
 from records.models import Evaluation
 from records.web.editor.answers import Answers, answers_of
-from records.web.editor.keys import with_keys
 
 _SALT = "records.web.editor.opening"
 

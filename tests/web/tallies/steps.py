@@ -35,6 +35,16 @@ def as_expected(conditions):
     return found
 
 
+def with_form_keys(conditions):
+    """The command's conditions as a draft gets them from the pages: c1, c2 and so on."""
+    keys = {each["key"]: f"c{number}" for number, each in enumerate(conditions, 1)}
+    renamed = [each | {"key": keys[each["key"]]} for each in conditions]
+    for each in renamed:
+        if "paired" in each:
+            each["paired"] = each["paired"] | {"baseline": keys[each["paired"]["baseline"]]}
+    return renamed
+
+
 class Steps(Tab):
     """A question is named by the start of its label, after any `within` that heads it."""
 

@@ -132,3 +132,22 @@ def test_counts_made_on_the_evaluators_own_machine_can_start_a_draft(tab, tmp_pa
     assert tab.client.post("/desk/evaluations/import", data).status_code == 302
     [condition] = Evaluation.objects.get().head.document["conditions"]
     assert (condition["counts"], condition["evidence"][0]["name"]) == (COUNTS, "scores.csv")
+
+
+def test_conditions_described_by_hand_are_found_by_name_and_keep_their_keys(tab, newsroom):
+    shorten = {"key": "c7", "name": "Shorten", "kind": "shortening", "software": "Scissors"}
+    base = {"key": "c3", "name": "BASELINE", "kind": "none"}
+    newsroom.draft({"title": "Mine", "conditions": [shorten, base]})
+    first, second, *added = kgw(tab).choose(INTO, "Mine").save()["conditions"]
+    assert first.items() >= shorten.items()
+    assert (first["counts"]["tp"], first["paired"]["baseline"]) == (62, "c3")
+    assert second.items() >= base.items()
+    assert [each["key"] for each in added] == ["c8", "c9", "c10", "c11", "c12"]
+
+
+def test_counting_again_keeps_the_typed_reason_why_texts_were_not_run(tab, newsroom):
+    old = {"key": "c1", "name": "baseline", "not_run": {"positives": 5, "reason": "No budget"}}
+    newsroom.draft({"title": "Mine", "conditions": [old]})
+    tab.to_threshold().go("meanings").choose("What does a blank", "Not run").press("Continue")
+    [condition] = tab.count().choose(INTO, "Mine").save()["conditions"]
+    assert condition["not_run"] == {"positives": 1, "controls": 0, "reason": "No budget"}

@@ -7,14 +7,23 @@ import openpyxl
 import pytest
 
 from tests.tally.files import COUNTS, CSV, HEADER, RECORDS, ROWS, delimited
-from tests.web.tallies.steps import BLANK, CASES, CONDITION, ID, TRUTH, as_expected, file
+from tests.web.tallies.steps import (
+    BLANK,
+    CASES,
+    CONDITION,
+    ID,
+    TRUTH,
+    as_expected,
+    file,
+    with_form_keys,
+)
 
 REUSE = "Where a condition has no unwatermarked texts"
 COUNTED = [name for name, case in CASES.items() if "expect" in case]
 
 
 def assert_gives(tab, name):
-    assert as_expected(tab.save()["conditions"]) == CASES[name]["expect"]
+    assert as_expected(tab.save()["conditions"]) == with_form_keys(CASES[name]["expect"])
 
 
 def label_kgw(tab, blank):
@@ -30,7 +39,9 @@ def test_a_long_file_needs_only_the_answers_that_no_name_can_give(tab):
     tab.count("Above", "3", "baseline")
     assert "1 score is exactly on the threshold" in tab.words
     document = tab.save()
-    assert as_expected(document["conditions"]) == CASES["a real long file"]["expect"]
+    assert as_expected(document["conditions"]) == with_form_keys(
+        CASES["a real long file"]["expect"]
+    )
     assert document["threshold"] == {"operator": ">", "value": 3}
     assert "input_basis" not in document
 

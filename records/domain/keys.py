@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import count
 
-from records.web.editor.answers import Answers
+from records.domain.fields import Document
 
 
-def unused_keys(*documents: Answers) -> Iterator[str]:
+def unused_keys(*documents: Document) -> Iterator[str]:
     """c1, c2 and so on, from above the highest that any of these has or pairs against."""
     taken = {
         key
@@ -19,10 +19,10 @@ def unused_keys(*documents: Answers) -> Iterator[str]:
     return (key for n in count(max(numbers, default=0) + 1) if (key := f"c{n}") not in taken)
 
 
-def with_keys(answers: Answers, *others: Answers) -> Answers:
+def with_keys(document: Document, *others: Document) -> Document:
     """The form has no input for a key, so it supplies any that a draft from elsewhere lacks."""
-    keys = unused_keys(answers, *others)
-    for condition in answers.get("conditions", ()):
+    keys = unused_keys(document, *others)
+    for condition in document.get("conditions", ()):
         if "key" not in condition:
             condition["key"] = next(keys)
-    return answers
+    return document

@@ -1,0 +1,69 @@
+"""Adding tallied conditions to those that a draft already has.
+
+The engine's keys are made from names. A draft gets c1, c2 and so on instead, because a key is in
+signed results and addresses, where a redacted name would live on.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from records.domain.fields import Document
+from records.domain.keys import unused_keys
+from records.tally.labels import label
+
+Condition = dict[str, Any]
+
+# What an evaluator writes about a condition, as against what is counted.
+_DESCRIPTION = ("name", "kind", "operation", "software", "texts")
+
+
+def merge(documents: Sequence[Document], tallied: list[Condition]) -> list[Condition]:
+    """The conditions of the first document, with the tallied ones in place or added after them.
+
+    One that the draft already has keeps its key, place and description, but no number. New keys
+    are unused in all of the documents.
+    """
+    existing = documents[0].get("conditions", []) if documents else []
+    places = _matches(existing, tallied)
+    unused = unused_keys(*documents)
+    old = {key: existing[place] for key, place in places.items()}
+    keys = {new["key"]: old.get(new["key"], {}).get("key") or next(unused) for new in tallied}
+    merged = dict(enumerate(existing))
+    for number, new in enumerate(tallied, len(existing)):
+        key = new["key"]
+        merged[places.get(key, number)] = _described(_rekeyed(new, keys), old.get(key, {}))
+    return [each for each in merged.values() if each.keys() - {"key"}]
+
+
+def _matches(existing: list[Condition], tallied: list[Condition]) -> dict[str, int]:
+    """By each tallied condition's key, the place of the draft's condition that it replaces."""
+    tests: list[Callable[[Condition, Condition], bool]] = [
+        lambda old, new: label(old.get("name")) == label(new["name"]),
+        # Imported drafts, and those of 0.1.0, have the engine's keys.
+        lambda old, new: old.get("key") == new["key"] and not re.fullmatch(r"c\d+", new["key"]),
+        lambda old, new: _words(old.get("name")) == _words(new["name"]) != [],
+    ]
+    places: dict[str, int] = {}
+    for is_same in tests:
+        for new in tallied:
+            for place, old in enumerate(existing):
+                if new["key"] not in places and place not in places.values() and is_same(old, new):
+                    places[new["key"]] = place
+    return places
+
+
+def _words(name: str | None) -> list[str]:
+    return re.findall(r"[^\W_]+", label(name))
+
+
+def _rekeyed(condition: Condition, keys: dict[str, str]) -> Condition:
+    if paired := condition.get("paired"):
+        condition = condition | {"paired": paired | {"baseline": keys[paired["baseline"]]}}
+    return condition | {"key": keys[condition["key"]]}
+
+
+def _described(new: Condition, old: Condition) -> Condition:
+    if "not_run" in new and (reason := old.get("not_run", {}).get("reason")):
+        new = new | {"not_run": new["not_run"] | {"reason": reason}}
+    return new | {name: old[name] for name in _DESCRIPTION if name in old}
