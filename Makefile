@@ -6,8 +6,9 @@ PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11; do \
 	&& echo $$python && break; done)
 PY := .venv/bin/python
 PIP := $(PY) -m pip --quiet --disable-pip-version-check
+PYTEST := $(PY) -m pytest --numprocesses auto --maxprocesses 8 --dist worksteal
 
-.PHONY: run demo test test-postgres lint bench lock
+.PHONY: run demo test test-all test-postgres lint bench lock
 .SECONDARY:
 
 run: .venv/dnwm.done
@@ -16,11 +17,15 @@ run: .venv/dnwm.done
 demo: .venv/dnwm.done
 	@exec $(PY) manage.py serve --port $(PORT) --demo
 
+# tests/marks.py says which tests are `slow`, and which use the `database`.
 test: .venv/dnwm.done .venv/test.done
-	$(PY) -m pytest $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-all: .venv/dnwm.done .venv/test.done
+	$(PYTEST) $(ARGS)
 
 test-postgres: .venv/dnwm.done .venv/test.done
-	$(PY) -m tests.servers $(PY) -m pytest $(ARGS)
+	$(PY) -m tests.servers $(PYTEST) -m database $(ARGS)
 
 lint: .venv/dnwm.done .venv/lint.done
 	$(PY) -m ruff check

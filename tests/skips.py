@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.outside import ABSENT
+
 
 def pytest_addoption(parser):
     parser.addoption("--fail-on-skip", action="store_true", help="count a skipped test as failed")
@@ -19,6 +21,8 @@ def pytest_make_collect_report(collector):
 
 def _fail_if_skipped(report, config):
     if report.skipped and not hasattr(report, "wasxfail") and config.getoption("--fail-on-skip"):
-        report.outcome = "failed"
-        report.longrepr = f"No test may be skipped here. {report.longrepr[2]}"
+        *_, reason = report.longrepr
+        if ABSENT not in reason:
+            report.outcome = "failed"
+            report.longrepr = f"No test may be skipped here. {reason}"
     return report

@@ -6,7 +6,7 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from records.domain import checkpoint, merkle
-from tests.outside import OUTSIDE
+from tests.outside import OUTSIDE, needs
 
 LEAVES = [b"leaf %d" % number for number in range(40)]
 SEED = b"s" * 32
@@ -72,17 +72,16 @@ def test_a_checkpoint_is_a_signed_note_that_any_ed25519_verifier_accepts():
             checkpoint.read(forged, key)
 
 
-if (OUTSIDE / "merkle").is_dir():
-
-    def test_the_verifiers_agree_with_transparency_devs_cases():
-        cases = [json.loads(path.read_text()) for path in (OUTSIDE / "merkle").rglob("*.json")]
-        assert len(cases) == 196
-        for case in cases:
-            proof = [b64decode(step or "") for step in case["proof"] or []]
-            if "leafIdx" in case:
-                leaf, root = (b64decode(case[name] or "") for name in ("leafHash", "root"))
-                valid = merkle.is_included(case["leafIdx"], case["treeSize"], leaf, proof, root)
-            else:
-                old, new = (b64decode(case[name] or "") for name in ("root1", "root2"))
-                valid = merkle.is_consistent(case["size1"], case["size2"], old, new, proof)
-            assert valid != case["wantErr"], case
+@needs(OUTSIDE / "merkle")
+def test_the_verifiers_agree_with_transparency_devs_cases():
+    cases = [json.loads(path.read_text()) for path in (OUTSIDE / "merkle").rglob("*.json")]
+    assert len(cases) == 196
+    for case in cases:
+        proof = [b64decode(step or "") for step in case["proof"] or []]
+        if "leafIdx" in case:
+            leaf, root = (b64decode(case[name] or "") for name in ("leafHash", "root"))
+            valid = merkle.is_included(case["leafIdx"], case["treeSize"], leaf, proof, root)
+        else:
+            old, new = (b64decode(case[name] or "") for name in ("root1", "root2"))
+            valid = merkle.is_consistent(case["size1"], case["size2"], old, new, proof)
+        assert valid != case["wantErr"], case

@@ -1,10 +1,6 @@
 import pytest
 
 from records.tally.readers import delimited, json_stream, json_tables, parquet
-from tests.tally.files import SYNTHID
-
-# Another researcher's scores, which are not ours to distribute.
-collect_ignore = [] if SYNTHID.is_dir() else ["test_outside_results.py"]
 
 
 @pytest.fixture
