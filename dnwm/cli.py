@@ -11,6 +11,7 @@ from django.core.management import execute_from_command_line, get_commands, load
 from django.db import OperationalError
 
 from dnwm import data_folder
+from records.outages import Unavailable
 
 # These skip Django's start-up: two need no database, and `serve` chooses its settings first.
 STANDALONE = {"calculate": "records", "tally": "records", "serve": "dnwm"}
@@ -24,7 +25,7 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "dnwm.settings"
     try:
         _run(["dnwm", *sys.argv[1:]])
-    except ImproperlyConfigured as error:
+    except (ImproperlyConfigured, Unavailable) as error:
         sys.exit(str(error))
     except OperationalError as error:
         sys.exit(f"The database cannot be used: {error}")

@@ -1,6 +1,5 @@
 """Where an installation keeps its files. Asking where creates none."""
 
-import base64
 import fcntl
 import os
 import secrets
@@ -44,7 +43,7 @@ def read(name: str) -> str:
 
 
 def prepare() -> None:
-    """Make the folders, and whichever keys the environment does not give."""
+    """Make the folders, and Django's secret key unless the environment gives one."""
     # The database holds drafts and password hashes, even in a folder that others can list.
     os.umask(0o077)
     try:
@@ -52,8 +51,6 @@ def prepare() -> None:
             folder.mkdir(parents=True, exist_ok=True)
         if not environment.text("DNWM_SECRET_KEY"):
             _write_once(SECRET_KEY, secrets.token_urlsafe(50))
-        if not environment.text("DNWM_SIGNING_KEY"):
-            _write_once(SIGNING_KEY, base64.b64encode(secrets.token_bytes(32)).decode())
     except OSError as error:
         raise ImproperlyConfigured(
             f"Cannot write to {error.filename or path()}: {error.strerror}. "

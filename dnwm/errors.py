@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.views import defaults
 
-from dnwm.outages import is_outage
+from records import outages
 from records.api.problems import problem
 
 API_PREFIX = "/api/v1/"
@@ -38,8 +38,13 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     """Django calls this while handling the exception, wherever in the middleware it arose."""
-    if not is_outage(sys.exception()):
+    error = sys.exception()
+    if not outages.is_outage(error):
         return refusal(request, 500, "Something went wrong on our side.")
-    response = refusal(request, 503, "The site's storage is unavailable. Try again shortly.")
+    return unavailable(request, outages.explain(error))
+
+
+def unavailable(request: HttpRequest, detail: str) -> HttpResponse:
+    response = refusal(request, 503, detail)
     response["Retry-After"] = "10"
     return response

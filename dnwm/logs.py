@@ -9,7 +9,7 @@ from django.db import OperationalError
 from django.http import HttpRequest
 from django.template import TemplateDoesNotExist, TemplateSyntaxError
 
-from dnwm.outages import is_outage
+from records.outages import is_outage
 
 # Any other exception's message may quote what it was given, as a failed constraint quotes its row.
 QUOTABLE = (

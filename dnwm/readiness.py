@@ -5,7 +5,6 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from records.models import Installation
-from records.services import ledger
 
 
 def require_installation() -> None:
@@ -13,6 +12,4 @@ def require_installation() -> None:
     behind = executor.migration_plan(executor.loader.graph.leaf_nodes())
     if behind or not Installation.objects.exists():
         raise CommandError("The database is not ready. Run `dnwm migrate` as its owner first.")
-    # A second host that was not given the key has made one of its own, which must sign nothing.
-    ledger.require_signing_key()
     connection.close()

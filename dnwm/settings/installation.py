@@ -34,11 +34,11 @@ SOURCE_REVIEW_DAYS = environment.whole_number("DNWM_SOURCE_REVIEW_DAYS", 180)
 
 SECRET_KEY = environment.text("DNWM_SECRET_KEY") or data_folder.read(data_folder.SECRET_KEY)
 SIGNING_KEY_FILE = DATA_DIR / data_folder.SIGNING_KEY
-SIGNING_KEY = environment.text("DNWM_SIGNING_KEY") or data_folder.read(data_folder.SIGNING_KEY)
+# When this is blank, `records.selectors.signing_key` reads the file.
+SIGNING_KEY = environment.text("DNWM_SIGNING_KEY")
 if SIGNING_KEY and not re.fullmatch(r"[A-Za-z0-9+/]{43}=", SIGNING_KEY):
     raise ImproperlyConfigured(
-        f"DNWM_SIGNING_KEY, or else {SIGNING_KEY_FILE}, must hold 32 bytes in base64, "
-        "as `openssl rand -base64 32` prints."
+        "DNWM_SIGNING_KEY must hold 32 bytes in base64, as `openssl rand -base64 32` prints."
     )
 
 LANGUAGE_CODE = "en-gb"

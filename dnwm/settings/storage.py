@@ -32,6 +32,7 @@ def _database(url: str) -> dict[str, Any]:
         )
     options: dict[str, Any]
     if database["ENGINE"].endswith("sqlite3"):
+        database["ENGINE"] = "dnwm.sqlite3"
         # A deferred transaction that later writes fails at once instead of waiting its turn.
         options = {"transaction_mode": "IMMEDIATE", "timeout": 30}
         options["init_command"] = ";".join(SQLITE_PRAGMAS)

@@ -3,7 +3,7 @@
 from records.models.changelog import Action, ChangeLogEntry, Interface
 from records.models.editions import Condition, Correction, Edition
 from records.models.evaluations import Evaluation, Revision, State, Status
-from records.models.jobs import Job, Tally
+from records.models.jobs import Heartbeat, Job, Tally
 from records.models.ledger import Checkpoint, Export, Installation, LedgerEntry, TreeNode
 from records.models.notices import Note, Redaction, Withdrawal
 from records.models.people import ApiToken, Role, SignInLink, User
@@ -23,6 +23,7 @@ __all__ = [
     "Export",
     "FilterValue",
     "Finding",
+    "Heartbeat",
     "Installation",
     "Interface",
     "Job",

@@ -32,6 +32,18 @@ class Job(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
 
+class Heartbeat(models.Model):
+    """When something that should keep happening last did."""
+
+    class Name(models.TextChoices):
+        WORKER = "worker"
+        SCHEDULER = "scheduler"
+        BACKUP = "backup"
+
+    name = models.CharField(primary_key=True, max_length=16, choices=Name)
+    time = models.DateTimeField()
+
+
 class Tally(models.Model):
     """Who uploaded some result files, and when. What the files hold stays out of the database."""
 

@@ -14,7 +14,6 @@ from datetime import date
 from pathlib import Path
 from typing import Literal
 
-from django.conf import settings
 from django.core.management import call_command
 from django.core.management.color import no_style
 from django.core.management.commands import migrate
@@ -27,13 +26,14 @@ from pydantic import BaseModel
 
 from records.domain.export import timestamp
 from records.models import Evaluation, User, triggers
+from records.selectors import signing_key as keys
 from records.selectors.snapshot import snapshot
-from records.services import bulk, ledger
+from records.services import bulk
 
 MANIFEST = "manifest.json"
 BATCH = 1000
 # Django makes the first two again, and the others are not meant to last.
-LEFT_OUT = ("auth_", "django_content_type", "django_session", "records_tally")
+LEFT_OUT = ("auth_", "django_content_type", "django_session", "records_heartbeat", "records_tally")
 
 Migration = tuple[str, str]
 
@@ -56,14 +56,13 @@ def back_up(path: Path) -> None:
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
         draft = Path(folder) / path.name
         with snapshot(), zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as out:
-            ledger.require_signing_key()
             loader = MigrationLoader(connection)
             applied = sorted(set(loader.applied_migrations) & set(loader.graph.nodes))
             manifest = Manifest(
                 format="dnwm-backup-1",
                 made_at=timestamp(timezone.now()),
                 migrations=applied,
-                signing_key=settings.SIGNING_KEY,
+                signing_key="" if keys.problem() else keys.configured(),
             )
             out.writestr(MANIFEST, manifest.model_dump_json(indent=1))
             for model in _models(loader, applied):

@@ -1,4 +1,6 @@
+import os
 import secrets
+from base64 import b64encode
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -12,16 +14,27 @@ from records.services.lock import writing
 
 @writing()
 def install() -> None:
-    """Begin the ledger and register the first sources, once.
+    """Make a signing key, begin the ledger and register the first sources, once.
 
     This is not a migration, so that `restore` can find a migrated database still empty.
     """
     if Installation.objects.exists():
-        ledger.require_signing_key()
         return
+    if not settings.SIGNING_KEY and not settings.SIGNING_KEY_FILE.exists():
+        save_signing_key(b64encode(secrets.token_bytes(32)).decode())
     # The random part tells apart registers that began at the same address, such as localhost.
     ledger.begin(f"{urlsplit(settings.SITE_URL).hostname}/dnwm/{secrets.token_hex(6)}")
     sources.seed()
+
+
+def save_signing_key(key: str) -> None:
+    """Moved into place whole, and on the disk before anything is signed with it."""
+    draft = settings.SIGNING_KEY_FILE.with_suffix(".new")
+    with draft.open("w") as file:
+        file.write(f"{key}\n")
+        file.flush()
+        os.fsync(file)
+    draft.replace(settings.SIGNING_KEY_FILE)
 
 
 def require() -> None:

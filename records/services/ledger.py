@@ -1,26 +1,22 @@
 """Appending to the ledger. Callers hold the write lock."""
 
-from base64 import b64decode
 from collections.abc import Sequence
 from hashlib import sha256
 
-from django.conf import settings
-from django.core.exceptions import ImproperlyConfigured
 from django.utils import timezone
 
 from records.domain import checkpoint
 from records.domain.export import canonical, timestamp
 from records.domain.merkle import Frontier
 from records.models import Checkpoint, Edition, Export, Installation, LedgerEntry, TreeNode
-from records.selectors import ledger
+from records.selectors import ledger, signing_key
 from records.services import bulk
 
 
 def begin(origin: str) -> None:
     """Fix the ledger's origin and key, and sign the empty tree."""
-    Installation.objects.create(
-        origin=origin, verifier_key=checkpoint.verifier_key(origin, _seed())
-    )
+    verifier_key = signing_key.verifier_key(origin, signing_key.configured())
+    Installation.objects.create(origin=origin, verifier_key=verifier_key)
     _sign(Frontier())
 
 
@@ -53,20 +49,8 @@ def append(action: LedgerEntry.Action, bodies: Sequence[tuple[Edition, bytes]]) 
     _sign(tree)
 
 
-def require_signing_key() -> Installation:
-    installation = Installation.objects.get()
-    if checkpoint.verifier_key(installation.origin, _seed()) != installation.verifier_key:
-        raise ImproperlyConfigured(
-            "The signing key is not the one that this register's ledger began with. Put the"
-            " original signing.key in the data folder, or set DNWM_SIGNING_KEY to its contents."
-        )
-    return installation
-
-
 def _sign(tree: Frontier) -> None:
-    head = checkpoint.TreeHead(require_signing_key().origin, tree.size, tree.root())
-    Checkpoint.objects.create(size=tree.size, note=checkpoint.sign(head, _seed()))
-
-
-def _seed() -> bytes:
-    return b64decode(settings.SIGNING_KEY)
+    installation = Installation.objects.get()
+    head = checkpoint.TreeHead(installation.origin, tree.size, tree.root())
+    note = checkpoint.sign(head, signing_key.seed(installation))
+    Checkpoint.objects.create(size=tree.size, note=note)

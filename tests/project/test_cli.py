@@ -50,10 +50,10 @@ def test_manage_py_is_the_same_command(site, tmp_path):
 
 
 def test_commands_that_start_together_agree_on_one_key(site):
-    show = "from django.conf import settings; print(settings.SIGNING_KEY)"
+    show = "from django.conf import settings; print(settings.SECRET_KEY)"
     with ThreadPoolExecutor(3) as pool:
         runs = pool.map(lambda _: site.run("shell", "--no-imports", "-c", show), range(3))
-    assert {run.stdout for run in runs} == {(site.data / "signing.key").read_text()}
+    assert {run.stdout for run in runs} == {(site.data / "secret.key").read_text()}
 
 
 @pytest.mark.parametrize(

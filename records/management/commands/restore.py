@@ -31,7 +31,6 @@ class Command(BaseCommand):
     def _adopt(self, key: str) -> None:
         if not environment.text("DNWM_SIGNING_KEY"):
             (data_folder.path() / data_folder.SIGNING_KEY).write_text(f"{key}\n")
-            settings.SIGNING_KEY = key
         elif key != settings.SIGNING_KEY:
             raise CommandError(
                 "DNWM_SIGNING_KEY is not the key that signed this ledger. Set it to `signing_key`"

@@ -1,14 +1,11 @@
 """A tally's folder. Files are numbered, so that no name from outside becomes a path."""
 
-import logging
-import os
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage
 from django.db import transaction
@@ -19,8 +16,7 @@ from records.domain.refusals import NotFound
 from records.models import Job, Tally
 from records.selectors import tallies
 from records.selectors.tallies import LIFETIME, Upload, Work
-
-logger = logging.getLogger(__name__)
+from records.services.tallies import expiry
 
 
 def store(tally_id: str, files: Sequence["File[Any]"]) -> None:
@@ -64,25 +60,9 @@ def delete(tally_id: str) -> None:
 
 def forget_expired() -> None:
     """The files go first and by their own age, so that they go even while the database is down."""
+    expiry.delete_old_files()
     cutoff = timezone.now() - LIFETIME
-    for path in Path(settings.UPLOAD_DIR).glob("*"):
-        try:
-            _delete_if_older(path, cutoff.timestamp())
-        except FileNotFoundError:
-            pass
-        except OSError as error:
-            logger.error("%s could not be deleted: %s", path, error.strerror)
     for tally_id in list(Tally.objects.filter(created_at__lte=cutoff).values_list("pk", flat=True)):
         delete(tally_id)
         Tally.objects.filter(pk=tally_id).delete()
     Job.objects.filter(kind=Job.Kind.TALLY, tally=None, created_at__lte=cutoff).delete()
-
-
-def _delete_if_older(path: Path, cutoff: float) -> None:
-    if path.is_dir():
-        is_ours = path.name.startswith(tallies.FOLDER_PREFIX)
-        if is_ours and min(map(os.path.getmtime, [path, *path.iterdir()])) <= cutoff:
-            shutil.rmtree(path)
-    elif path.lstat().st_mtime <= cutoff:
-        # An upload that was still arriving when its process died.
-        path.unlink()

@@ -3,15 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.core.exceptions import ImproperlyConfigured
 from django.db.models import Max
 
 from records.domain import checkpoint
 from records.domain.audit import Audit
 from records.models import Checkpoint, Installation, LedgerEntry, triggers
-from records.selectors import ledger
+from records.selectors import ledger, signing_key
 from records.selectors.snapshot import snapshot
-from records.services.ledger import require_signing_key
 from records.services.verification import Verdict, editions
 
 BATCH = 200
@@ -33,10 +31,8 @@ def verify() -> Verdict:
             f"History is not protected: {len(names)} triggers are missing or switched off, such as"
             f" {names[0]}. `dnwm migrate` puts them back."
         )
-    try:
-        require_signing_key()
-    except ImproperlyConfigured as error:
-        audit.faults.append(str(error))
+    if problem := signing_key.problem():
+        audit.faults.append(problem)
     _walk_ledger(audit, Installation.objects.get().verifier_key)
     faults = [*audit.faults, *audit.unexplained_erasures(), *editions.faults(audit)]
     return Verdict(audit.tree.size, len(audit.current), faults)
