@@ -107,56 +107,56 @@ deactivate               admin     POST 302
 reactivate               admin     POST 302
 reset_second_factor      admin     POST 302
 
-api:records              public    GET 200
-api:record               public    GET 200
-api:record_csv           public    GET 200
-api:edition              public    GET 200
-api:record_reports       public    POST 422
-api:dataset_jsonl        public    GET 200
-api:dataset_csv          public    GET 200
-api:calculate            public    POST 422
-api:changes              public    GET 200
-api:change_export        public    GET 200
-api:checkpoint           public    GET 200
-api:key                  public    GET 200
-api:inclusion            public    GET 422
-api:consistency          public    GET 422
-api:sources              public    GET 200
-api:source               public    GET 200
-api:schema               public    GET 200
-api:document_schema      public    GET 200
-api:export_schema        public    GET 200
+api:records                    public    GET 200
+api:record                     public    GET 200
+api:record_csv                 public    GET 200
+api:edition                    public    GET 200
+api:record-reports             public    POST 422
+api:dataset_jsonl              public    GET 200
+api:dataset_csv                public    GET 200
+api:calculator-list            public    POST 422
+api:changes                    public    GET 200
+api:change_export              public    GET 200
+api:checkpoint                 public    GET 200
+api:key                        public    GET 200
+api:inclusion                  public    GET 422
+api:consistency                public    GET 422
+api:source-list                public    GET 200
+api:source-detail              public    GET 200
+api:schema                     public    GET 200
+api:document_schema            public    GET 200
+api:export_schema              public    GET 200
 
-api:evaluations          reporter  GET 200  POST 201
-api:evaluation           reporter  GET 200  PUT 428
-api:revision             reporter  GET 200
-api:evaluation_log       reporter  GET 200
-api:submit               reporter  POST 422
-api:discard              reporter  POST 422
-api:enter_report         reporter  POST 422
-api:unconfirmed          reporter  GET 200
-api:log                  reporter  GET 200
-api:tallies              reporter  POST 415
-api:tally                reporter  GET 404
+api:evaluation-list            reporter  GET 200  POST 201
+api:evaluation-detail          reporter  GET 200  PUT 428
+api:evaluation-revision        reporter  GET 200
+api:changelog-log              reporter  GET 200
+api:editorial-submit           reporter  POST 422
+api:editorial-discard          reporter  POST 422
+api:staff-reports              reporter  POST 422
+api:unconfirmed-list           reporter  GET 200
+api:log-list                   reporter  GET 200
+api:tally-list                 reporter  POST 415
+api:tally-detail               reporter  GET 404
 
-api:approve              editor    POST 422
-api:return               editor    POST 422
-api:notes                editor    POST 422
-api:withdraw             editor    POST 422
-api:redact_preview       editor    POST 422
-api:redact               editor    POST 422
-api:confirm              editor    POST 422
-api:confirm_many         editor    POST 422
-api:sources              editor    POST 422
-api:source_reviews       editor    POST 422
-api:source_redact        editor    POST 422
-api:reports              editor    GET 200
-api:report               editor    GET 200
-api:close_report         editor    POST 422
-api:report_contact       editor    DELETE 200
-api:jobs                 editor    GET 200
-api:job                  editor    GET 200
-api:retry_job            editor    POST 200
+api:editorial-approve          editor    POST 422
+api:editorial-return           editor    POST 422
+api:editorial-notes            editor    POST 422
+api:editorial-withdraw         editor    POST 422
+api:editorial-redact-preview   editor    POST 422
+api:editorial-redact           editor    POST 422
+api:editorial-confirm          editor    POST 422
+api:unconfirmed-confirm        editor    POST 422
+api:source-list                editor    POST 422
+api:source-reviews             editor    POST 422
+api:source-redact              editor    POST 422
+api:report-list                editor    GET 200
+api:report-detail              editor    GET 200
+api:report-close               editor    POST 422
+api:report-contact             editor    DELETE 200
+api:job-list                   editor    GET 200
+api:job-detail                 editor    GET 200
+api:job-retry                  editor    POST 200
 """
 
 # "200/302" is the answer to the public, then to anyone who is signed in.

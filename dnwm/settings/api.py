@@ -16,11 +16,14 @@ CORS_ALLOW_HEADERS = ["Cache-Control", "Content-Type", "If-None-Match"]
 CORS_EXPOSE_HEADERS = ["ETag", "Link"]
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["records.api.access.BearerToken"],
-    "DEFAULT_PERMISSION_CLASSES": ["records.api.access.HasDeclaredRole"],
-    "DEFAULT_PARSER_CLASSES": [],
+    "DEFAULT_AUTHENTICATION_CLASSES": ["records.api.authentication.BearerTokenAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": ["records.api.permissions.DenyAll"],
+    "DEFAULT_PARSER_CLASSES": ["records.api.parsers.StrictJSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_SCHEMA_CLASS": "records.api.openapi.Inspector",
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "records.api.parsers.OneFormatNegotiation",
+    "DEFAULT_PAGINATION_CLASS": "records.api.pagination.SelectorPagination",
+    "DEFAULT_SCHEMA_CLASS": "records.api.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "records.api.problems.exception_handler",
 }
 
 SPECTACULAR_SETTINGS = {
@@ -29,11 +32,11 @@ SPECTACULAR_SETTINGS = {
     "DESCRIPTION": "Tests of AI text watermarks, with their context, corrections and ledger.",
     "VERSION": "1",
     "SERVERS": [{"url": "/api/v1"}],
-    "SCHEMA_PATH_PREFIX": "/api/v1",
-    "SCHEMA_PATH_PREFIX_TRIM": True,
+    "COMPONENT_SPLIT_PATCH": False,
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
     "SORT_OPERATIONS": False,
     "SORT_OPERATION_PARAMETERS": False,
-    "POSTPROCESSING_HOOKS": [],
+    "POSTPROCESSING_HOOKS": ["drf_spectacular.hooks.postprocess_schema_enum_id_removal"],
     "APPEND_COMPONENTS": {"securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
     # Each is named after a module of records.api.views.
     "TAGS": [

@@ -1,39 +1,57 @@
-"""The OpenAPI document, from each handler's `Operation` and the pydantic models that it names."""
+"""The OpenAPI document: drf-spectacular, told what all views share and how to read pydantic."""
 
 from functools import cache
 from threading import Lock
 from typing import Any
 
+from django.urls import URLPattern, get_resolver
+from drf_spectacular import openapi
+from drf_spectacular.extensions import OpenApiSerializerExtension
 from drf_spectacular.generators import SchemaGenerator
-from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.plumbing import ResolvedComponent
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 from pydantic import BaseModel
-from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode
+from pydantic.json_schema import GenerateJsonSchema
+from rest_framework.views import APIView
 
-from records.api import problems, shapes
-from records.api.operations import PUBLIC, Operation, Shape, declared
+from records.api import problems
+from records.api.permissions import required_role
+from records.api.queries import Query
+from records.api.serializers import InvalidRequestSerializer, ProblemSerializer
 from records.models import Role
 
-PATH_PARAMETERS = {
-    "id": "Its id. An evaluation and its record have the same one.",
-    "n": "Counted from 1.",
-    "index": "The ledger entry's index.",
-    "slug": "The source's slug.",
-    "reference": "The reference that the reader was given.",
-    "job": "The job's id.",
-}
-HEADERS = {
-    "ETag": "Names this version, for If-None-Match or If-Match.",
-    "Idempotency-Key": "Any unique text. A repeat answers with the evaluation that the first made.",
-    "If-Match": "The ETag of the evaluation that you edited.",
-    "If-None-Match": "An ETag from an earlier answer. If it is still current, the answer is 304.",
-    "Link": "A related address, as RFC 8288 defines it.",
-    "Location": "The address of what was made.",
-    "Retry-After": "Seconds to wait.",
-    "WWW-Authenticate": "Always `Bearer`.",
-}
-REFUSAL_HEADERS = {401: "WWW-Authenticate", 429: "Retry-After", 503: "Retry-After"}
+
+def header(name: str, description: str, **options: Any) -> OpenApiParameter:
+    return OpenApiParameter(name, str, "header", description=description, **options)
+
+
+def refusal(description: str) -> OpenApiResponse:
+    """For `extend_schema`'s `responses`, where `AutoSchema` cannot infer the status."""
+    return OpenApiResponse(description=description)
+
+
+_ON_SUCCESS = {"required": True, "response": [200, 201, 202]}
+ETAG = header("ETag", "Names this version, for If-None-Match or If-Match.", **_ON_SUCCESS)
+LINK = header("Link", "A related address, as RFC 8288 defines it.", **_ON_SUCCESS)
+LOCATION = header("Location", "The address of what was made.", **_ON_SUCCESS)
+IF_NONE_MATCH = header(
+    "If-None-Match", "An ETag from an earlier answer. If it is still current, the answer is 304."
+)
+RETRY_AFTER = header("Retry-After", "Seconds to wait.", response=[429, 503])
+WWW_AUTHENTICATE = header("WWW-Authenticate", "Always `Bearer`.", response=[401])
+
+_NUMBER = {"type": "integer", "minimum": 0}
+PATH_PARAMETERS = [
+    OpenApiParameter(name, kind, "path", description=description)  # type: ignore[arg-type]
+    for name, kind, description in [
+        ("id", str, "Its id. An evaluation and its record have the same one."),
+        ("n", _NUMBER, "Counted from 1."),
+        ("index", _NUMBER, "The ledger entry's index."),
+        ("slug", str, "The source's slug."),
+        ("reference", str, "The reference that the reader was given."),
+        ("job", _NUMBER, "The job's id."),
+    ]
+]
 
 # drf-spectacular keeps the view that it is describing in a shared descriptor.
 _generating = Lock()
@@ -41,115 +59,109 @@ _generating = Lock()
 
 @cache
 def document() -> dict[str, Any]:
+    patterns = [_as_drf(each) for each in get_resolver("records.api.urls").url_patterns]
     with _generating:
-        schema: dict[str, Any] = SchemaGenerator().get_schema(public=True)  # type: ignore[no-untyped-call]
+        schema: dict[str, Any] = SchemaGenerator(patterns=patterns).get_schema(public=True)  # type: ignore[no-untyped-call]
     return schema
 
 
-class Inspector(AutoSchema):
-    """Tells drf-spectacular about one handler."""
+def _as_drf(pattern: Any) -> Any:
+    """drf-spectacular passes over plain Django views, so it is shown a DRF subclass of each."""
+    if hasattr(pattern.callback, "cls"):
+        return pattern
+    view = pattern.callback.view_class
+    subclass: Any = type(view.__name__, (view, APIView), {"__module__": view.__module__})
+    return URLPattern(pattern.pattern, subclass.as_view())
+
+
+class AutoSchema(openapi.AutoSchema):
+    """Adds the headers and refusals that follow from a view's path, permission and input."""
 
     @property
-    def declared(self) -> Operation:
-        operation = declared(self.view, self.method)
-        assert operation, f"{self.method} {self.path} has no Operation."
-        return operation
+    def role(self) -> Role | None:
+        return required_role(self.view, self.method)
 
-    def get_operation_id(self) -> str:
-        return self.declared.name
-
-    def get_summary(self) -> str:
-        return self.declared.summary
+    @property
+    def is_public_read(self) -> bool:
+        return self.method == "GET" and self.role is None
 
     def get_tags(self) -> list[str]:
         return [type(self.view).__module__.rpartition(".")[2]]
 
     def get_auth(self) -> list[dict[str, Any]]:
-        return [] if self.declared.role is PUBLIC else [{"token": [self.declared.role.value]}]
+        return [{"token": [self.role.value]}] if self.role else []
+
+    def get_paginated_name(self, serializer_name: str) -> str:
+        return f"{serializer_name}Page"
 
     def get_override_parameters(self) -> list[Any]:
-        operation = self.declared
-        query = _json_schema(operation.query, "validation") if operation.query else {}
-        return [
-            *(
-                OpenApiParameter(name, _path_type(name), "path", description=description)
-                for name, description in PATH_PARAMETERS.items()
-                if f"{{{name}}}" in self.path
-            ),
-            *(
-                _query_parameter(name, schema, query)
-                for name, schema in query.get("properties", {}).items()
-            ),
-            *(_header(name, required=name == "If-Match") for name in operation.request_headers),
-            *([_header("If-None-Match")] if self._is_conditional() else []),
-            *(
-                _header(name, required=True, response=[operation.status])
-                for name in operation.headers
-            ),
-            *(_header(name, response=[code]) for code, name in REFUSAL_HEADERS.items()),
-        ]
-
-    def get_request_serializer(self) -> Any:
-        body = self.declared.body
-        return body and {self.declared.body_media_type: self._schema(body, "validation")}
-
-    def get_response_serializers(self) -> Any:
-        operation = self.declared
-        answers: dict[Any, OpenApiResponse] = {
-            (operation.status, operation.media_type): OpenApiResponse(
-                self._schema(operation.answer, "serialization"), "Success."
-            )
-        }
-        if self._is_conditional():
-            answers[304] = OpenApiResponse(description="You already have this version.")
-        for status, description in sorted(self._refusals().items()):
-            shape = shapes.InvalidRequest if status == 422 else shapes.Problem
-            answers[status, problems.MEDIA_TYPE] = OpenApiResponse(
-                self._schema(shape, "serialization"), description
-            )
-        return answers
+        in_path = [each for each in PATH_PARAMETERS if f"{{{each.name}}}" in self.path]
+        caching = [ETAG, IF_NONE_MATCH] if self.is_public_read else []
+        return [*in_path, *caching, RETRY_AFTER, WWW_AUTHENTICATE]
 
     def get_operation(self, *args: Any, **kwargs: Any) -> Any:
-        described = super().get_operation(*args, **kwargs)
-        if described and self.declared.body:
-            described["requestBody"]["required"] = True
-        return described
+        operation: Any = super().get_operation(*args, **kwargs)
+        if "requestBody" in operation:
+            operation["requestBody"]["required"] = True
+        declared = {int(status): each for status, each in operation["responses"].items()}
+        responses = {status: {"description": text} for status, text in self._implied(operation)}
+        for status, response in (responses := responses | declared).items():
+            if status >= 400:
+                body = InvalidRequestSerializer if status == 422 else ProblemSerializer
+                refused = OpenApiResponse(body, response["description"])
+                response |= self._get_response_for_code(refused, str(status), [problems.MEDIA_TYPE])  # type: ignore[no-untyped-call]
+        operation["responses"] = {str(status): responses[status] for status in sorted(responses)}
+        return operation
 
-    def _is_conditional(self) -> bool:
-        operation = self.declared
-        return self.method == "GET" and operation.role is PUBLIC and "ETag" in operation.headers
+    def _implied(self, operation: dict[str, Any]) -> list[tuple[int, str]]:
+        body = next(iter(operation.get("requestBody", {}).get("content", ())), None)
+        has_query = any(each["in"] == "query" for each in operation.get("parameters", ()))
+        statuses = [
+            (304, self.is_public_read, "You already have this version."),
+            (400, True, "The request is malformed, or its body is empty."),
+            (401, self.role, "The token is missing, unknown, expired or revoked."),
+            (403, self.role not in (None, Role.REPORTER), f"This needs the {self.role} role."),
+            (404, "{" in self.path, "There is no such thing."),
+            (411, body, "The body has no Content-Length."),
+            (413, body, "The body is too large."),
+            (415, body, f"The body is not {body}."),
+            (422, body or has_query, "The input has errors, which `errors` lists."),
+            (503, True, "The site's storage is unavailable."),
+        ]
+        return [(status, description) for status, applies, description in statuses if applies]
 
-    def _refusals(self) -> dict[int, str]:
-        operation = self.declared
-        found = {
-            400: "The request is malformed, or its body is empty.",
-            503: "The site's storage is unavailable.",
+
+class PydanticExtension(OpenApiSerializerExtension):  # type: ignore[no-untyped-call]
+    """drf-spectacular's own extension describes a model as output even where it is input."""
+
+    target_class = "pydantic.BaseModel"
+    match_subclasses = True
+    priority = 1
+
+    def get_name(self, auto_schema: Any, direction: str) -> str:
+        return f"{self.target.__name__.removesuffix('Model')}{_suffix(direction)}"
+
+    def get_identity(self, auto_schema: Any, direction: str) -> str:
+        return self.get_name(auto_schema, direction)
+
+    def map_serializer(self, auto_schema: Any, direction: str) -> dict[str, Any]:
+        model: type[BaseModel] = self.target
+        schema = model.model_json_schema(
+            ref_template="#/components/schemas/{model}" + _suffix(direction),
+            schema_generator=_Untitled,
+            mode="validation" if direction == "request" else "serialization",
+        )
+        definitions = {
+            name + _suffix(direction): each for name, each in schema.pop("$defs", {}).items()
         }
-        if operation.role is not PUBLIC:
-            found[401] = "The token is missing, unknown, expired or revoked."
-        if operation.role not in (PUBLIC, Role.REPORTER):
-            found[403] = f"This needs the {operation.role} role."
-        if "{" in self.path:
-            found[404] = "There is no such thing."
-        if operation.body:
-            found[411] = "The body has no Content-Length."
-            found[413] = "The body is too large."
-            found[415] = f"The body is not {operation.body_media_type}."
-        if operation.body or operation.query:
-            found[422] = "The input has errors, which `errors` lists."
-        return found | dict(operation.refusals)
-
-    def _schema(self, shape: Shape, mode: JsonSchemaMode) -> dict[str, Any]:
-        """drf-spectacular's own pydantic support describes every model as an answer."""
-        if isinstance(shape, dict):
-            return shape
-        schema = dict(_json_schema(shape, mode))
-        name, suffix = shape.__name__.removesuffix("Model"), _suffix(mode)
-        for each, definition in (schema.pop("$defs", {}) | {name: schema}).items():
-            component = ResolvedComponent(each + suffix, "schemas", definition, each)  # type: ignore[no-untyped-call]
-            self.registry.register_on_missing(component)
-            assert self.registry[component].schema == definition, f"Two models are named {each}."
-        return {"$ref": f"#/components/schemas/{name}{suffix}"}
+        if issubclass(model, Query):
+            fields = schema["properties"].items()
+            return schema | {"properties": {n: _parameter(f, definitions) for n, f in fields}}
+        for name, definition in definitions.items():
+            component = ResolvedComponent(name, ResolvedComponent.SCHEMA, definition, name)  # type: ignore[no-untyped-call]
+            auto_schema.registry.register_on_missing(component)
+            assert auto_schema.registry[component].schema == definition, f"Two are named {name}."
+        return schema
 
 
 class _Untitled(GenerateJsonSchema):
@@ -160,35 +172,13 @@ class _Untitled(GenerateJsonSchema):
         return False
 
 
-def _suffix(mode: JsonSchemaMode) -> str:
-    return "Input" if mode == "validation" else ""
+def _suffix(direction: str) -> str:
+    return "Input" if direction == "request" else ""
 
 
-@cache
-def _json_schema(model: type[BaseModel], mode: JsonSchemaMode) -> dict[str, Any]:
-    template = "#/components/schemas/{model}" + _suffix(mode)
-    return model.model_json_schema(ref_template=template, schema_generator=_Untitled, mode=mode)
-
-
-def _path_type(name: str) -> dict[str, Any]:
-    is_number = name in ("n", "index", "job")
-    return {"type": "integer", "minimum": 0} if is_number else {"type": "string"}
-
-
-def _query_parameter(name: str, field: dict[str, Any], query: dict[str, Any]) -> OpenApiParameter:
-    """A parameter is left out rather than null, and its choices are given in place."""
-    schema = dict(field.get("anyOf", [field])[0])
+def _parameter(field: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
+    """A query parameter is left out rather than null, and its choices are given in place."""
+    schema: dict[str, Any] = field.get("anyOf", [field])[0]
     if "$ref" in schema:
-        choices = query["$defs"][schema["$ref"].rpartition("/")[2].removesuffix("Input")]
-        schema = {"type": "string", "enum": choices["enum"]}
-    schema.pop("description", None)
-    return OpenApiParameter(
-        name,
-        schema,
-        required=name in query.get("required", ()),
-        description=field.get("description", ""),
-    )
-
-
-def _header(name: str, **options: Any) -> OpenApiParameter:
-    return OpenApiParameter(name, str, "header", description=HEADERS[name], **options)
+        schema = {"type": "string", "enum": definitions[schema["$ref"].rpartition("/")[2]]["enum"]}
+    return schema | {"description": field.get("description")}

@@ -37,8 +37,8 @@ def problem(status: int, detail: str, **members: object) -> HttpResponse:
     )
 
 
-def answer(error: Exception) -> HttpResponse:
-    """Any other error is raised again, for Django to log and answer with a 500 or 503."""
+def exception_handler(error: Exception, context: object = None) -> HttpResponse | None:
+    """None for any other error, which Django then logs and answers with a 500 or 503."""
     if isinstance(error, Invalid):
         errors = [asdict(each) for each in error.problems]
         return problem(
@@ -48,4 +48,4 @@ def answer(error: Exception) -> HttpResponse:
         return problem(STATUSES[type(error)], str(error))
     if isinstance(error, APIException):
         return problem(error.status_code, str(error))
-    raise error
+    return None

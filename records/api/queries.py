@@ -2,15 +2,20 @@
 
 import re
 from datetime import date
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, PlainValidator
+from django.http import HttpRequest
+from pydantic import ConfigDict, Field, PlainValidator
 
 from records.domain import actions
 from records.domain.fields import Choice, PrivateText, Shape, Slug, described, refusal
+from records.domain.parsing import parse
+from records.domain.problems import Invalid, Problem
 from records.models import Action, Job, State
 
 MOST_IN_A_PAGE = 500
+# Cache-busters and campaign tags, which other people's tools add to an address.
+IGNORED = ("_", "utm_")
 # Any database can be asked about a number this large.
 LARGEST = 10**15 - 1
 
@@ -39,7 +44,19 @@ Day = Annotated[date, PlainValidator(_day), described("string", format="date")]
 _CURSOR = "Where the page starts. Take it from `next`."
 
 
-class Limited(Shape):
+class Query(Shape):
+    @classmethod
+    def from_request(cls, request: HttpRequest) -> Self:
+        """An unknown parameter is refused, because a misspelt filter would match everything."""
+        known = [field.alias or name for name, field in cls.model_fields.items()]
+        if repeated := [name for name in known if len(request.GET.getlist(name)) > 1]:
+            detail = "Give this only once."
+            raise Invalid(Problem(f"/{name}", "duplicate", detail) for name in repeated)
+        given = {name: text for name, text in request.GET.items() if not name.startswith(IGNORED)}
+        return parse(cls, given)
+
+
+class Limited(Query):
     limit: Annotated[int, _whole(1, MOST_IN_A_PAGE)] = Field(50, description="Items in a page.")
 
 
@@ -55,7 +72,7 @@ class Records(Numbered, actions.RecordQuery):
     pass
 
 
-class Dataset(actions.RecordQuery):
+class Dataset(Query, actions.RecordQuery):
     input_basis: Choice[Literal["user_reported", "illustrative"]] = Field(
         "user_reported", description="Scenarios are never mixed with measurements."
     )
@@ -67,12 +84,17 @@ class Changes(Limited):
     )
 
 
-class Inclusion(Shape):
+class Proof(Query):
+    # Every parameter is required, so a misspelt one is noticed anyway.
+    model_config = ConfigDict(extra="ignore")
+
+
+class Inclusion(Proof):
     index: Index = Field(description="The entry.")
     size: Index = Field(description="The tree's size, as a checkpoint gives it.")
 
 
-class Consistency(Shape):
+class Consistency(Proof):
     old_size: Index = Field(alias="from", description="The size in the earlier checkpoint.")
     to: Index = Field(description="The size in the later one.")
 

@@ -13,7 +13,7 @@ from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.views.decorators.http import require_safe
 
-from records.api import answers, openapi
+from records.api import openapi, responses
 
 Json = dict[str, Any]
 
@@ -106,7 +106,7 @@ def _content(part: Json) -> str:
     for media_type, content in part.get("content", {}).items():
         if "$ref" not in content["schema"]:
             return _prose(f"`{media_type}`")
-        if media_type == answers.JSON:
+        if media_type == responses.JSON:
             return _type(content["schema"])
         return format_html("{} as <code>{}</code>", _type(content["schema"]), media_type)
     return ""
@@ -115,10 +115,14 @@ def _content(part: Json) -> str:
 def _type(schema: Json) -> str:
     if "$ref" in schema:
         return format_html('<a href="#{0}">{0}</a>', schema["$ref"].rpartition("/")[2])
-    if "anyOf" in schema:
-        return format_html_join(" or ", "{}", ([_type(each)] for each in schema["anyOf"]))
+    if options := schema.get("anyOf") or schema.get("oneOf"):
+        return format_html_join(" or ", "{}", ([_type(each)] for each in options))
+    if isinstance(schema.get("type"), list):
+        return format_html("{} or null", _type(schema | {"type": schema["type"][0]}))
+    if "allOf" in schema:
+        return _type(schema["allOf"][0])
     if "enum" in schema or "const" in schema:
-        choices = schema.get("enum") or [schema["const"]]
+        choices = filter(None, schema.get("enum") or [schema["const"]])
         return format_html_join(", ", "<code>{}</code>", ([choice] for choice in choices))
     if "items" in schema:
         return format_html("list of {}", _type(schema["items"]))

@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from rest_framework.test import APIRequestFactory
 
 from records.api import openapi
-from records.api.endpoint import Endpoint
+from records.api.views.base import ViewSet
 from records.models import ApiToken, Revision, User
 from records.services import notices, reports
 from tests.api.clients import Api, errors
@@ -96,13 +96,14 @@ def test_each_request_needs_exactly_its_role(newsroom, public, reporter, editor,
 
 
 def test_a_handler_that_declares_no_role_is_closed_even_to_an_admin(newsroom):
-    class Forgotten(Endpoint):
-        def get(self, request):
+    class Forgotten(ViewSet):
+        def list(self, request):
             return Response("private")
 
     headers = {"Authorization": f"Bearer {newsroom.token(newsroom.admin)}"}
+    view = Forgotten.as_view({"get": "list"})
 
-    assert Forgotten.as_view()(APIRequestFactory().get("/", headers=headers)).status_code == 403
+    assert view(APIRequestFactory().get("/", headers=headers)).status_code == 403
 
 
 def test_only_a_live_token_in_a_bearer_header_opens_the_staff_api(newsroom, public):

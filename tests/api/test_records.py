@@ -122,6 +122,18 @@ def test_a_bad_parameter_is_named(public, editor):
         assert errors(editor.get(address)) == [(pointer, code)], address
 
 
+def test_a_list_names_a_parameter_that_it_does_not_know(newsroom, editor):
+    lists = ["records", "dataset.csv", "dataset.jsonl", "changes", "sources", "evaluations"]
+    lists += ["log", f"evaluations/{newsroom.draft().pk}/log", "unconfirmed", "reports", "jobs"]
+
+    for address in lists:
+        for query in ["langauge=German", "langauge=", "langauge=a&langauge=b"]:
+            assert errors(editor.get(f"{address}?{query}")) == [("/langauge", "unknown_field")]
+        assert editor.get(f"{address}?_=1&_=2&utm_source=newsletter").status_code == 200
+    assert errors(editor.get("dataset.csv?limit=5")) == [("/limit", "unknown_field")]
+    assert editor.get("ledger/consistency?from=0&to=0&anything=1").status_code == 200
+
+
 def test_changes_give_entries_as_hashed_and_always_a_next(newsroom, public):
     start = public.get("changes?limit=2").json()
     assert start["results"] == []

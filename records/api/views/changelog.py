@@ -1,44 +1,49 @@
 """The private change log."""
 
-from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import action
 from rest_framework.request import Request
+from rest_framework.response import Response
 
-from records.api import answers, inputs, queries, shapes
-from records.api.endpoint import Endpoint
-from records.api.operations import Operation
-from records.models import Role
+from records.api import queries
+from records.api.permissions import IsReporter
+from records.api.serializers import LogEntrySerializer
+from records.api.views.base import ViewSet
+from records.models import ChangeLogEntry
 from records.selectors import changelog, evaluations
+from records.selectors.paging import Page
 
 
-class SiteLog(Endpoint):
-    @Operation(
-        name="get_log",
-        summary="Read the site's change log",
-        role=Role.REPORTER,
-        query=queries.Log,
-        answer=shapes.page_of(shapes.LogEntry),
+class LogViewSet(ViewSet):
+    permission_classes = [IsReporter]
+    serializer_class = LogEntrySerializer
+
+    @extend_schema(
+        operation_id="get_log", summary="Read the site's change log", parameters=[queries.Log]
     )
-    def get(self, request: Request) -> HttpResponse:
+    def list(self, request: Request) -> Response:
         """Every action on evaluations, sources, reports and accounts, newest first."""
-        return _entries(request, None)
+        return self.page_response(_entries(request, None))
 
 
-class EvaluationLog(Endpoint):
-    @Operation(
-        name="get_evaluation_log",
+class EvaluationLogViewSet(ViewSet):
+    permission_classes = [IsReporter]
+    serializer_class = LogEntrySerializer
+
+    @extend_schema(
+        operation_id="get_evaluation_log",
         summary="Read an evaluation's change log",
-        role=Role.REPORTER,
-        query=queries.Log,
-        answer=shapes.page_of(shapes.LogEntry),
+        parameters=[queries.Log],
+        responses=LogEntrySerializer(many=True),
     )
-    def get(self, request: Request, id: str) -> HttpResponse:
+    @action(detail=True)
+    def log(self, request: Request, id: str) -> Response:
         """Who did what to it, newest first."""
-        return _entries(request, evaluations.get(id).pk)
+        return self.page_response(_entries(request, evaluations.get(id).pk))
 
 
-def _entries(request: Request, evaluation_id: str | None) -> HttpResponse:
-    query = inputs.query(request, queries.Log)
+def _entries(request: Request, evaluation_id: str | None) -> Page[ChangeLogEntry]:
+    query = queries.Log.from_request(request)
     filters = query.model_dump(exclude={"cursor", "limit"})
     rows = changelog.entries(evaluation_id=evaluation_id, **filters)
-    page = changelog.page_of(rows, cursor=query.cursor, limit=query.limit)
-    return answers.shaped_page(request, shapes.LogEntry, page)
+    return changelog.page_of(rows, cursor=query.cursor, limit=query.limit)

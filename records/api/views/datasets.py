@@ -1,13 +1,15 @@
-"""Many records in one download, streamed in flat memory."""
+"""Downloads, streamed in flat memory."""
 
 from collections.abc import Callable, Iterable, Iterator
 
-from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import HttpRequest, StreamingHttpResponse
 from django.utils.http import content_disposition_header
+from drf_spectacular.utils import extend_schema
 
-from records.api import answers, inputs, queries
-from records.api.endpoint import Endpoint
-from records.api.operations import PUBLIC, TEXT, Operation
+from records.api import queries
+from records.api.openapi import LINK
+from records.api.responses import absolute_url, etag
+from records.api.views.base import PublicView
 from records.domain import dataset, spreadsheet
 from records.selectors import ledger, records
 from records.selectors.records import Stored
@@ -15,15 +17,12 @@ from records.selectors.records import Stored
 JSON_LINES = "application/jsonl"
 
 
-class JsonLines(Endpoint):
-    @Operation(
-        name="download_jsonl",
+class JsonLines(PublicView):
+    @extend_schema(
+        operation_id="download_jsonl",
         summary="Download every record as JSON Lines",
-        role=PUBLIC,
-        query=queries.Dataset,
-        answer=TEXT,
-        media_type=JSON_LINES,
-        headers=["ETag", "Link"],
+        parameters=[queries.Dataset, LINK],
+        responses={(200, JSON_LINES): str},
     )
     def get(self, request: HttpRequest) -> StreamingHttpResponse:
         """One current export a line, byte for byte. Scenarios are left out unless asked for.
@@ -33,15 +32,12 @@ class JsonLines(Endpoint):
         return _download(request, _lines, JSON_LINES, "dataset.jsonl")
 
 
-class Csv(Endpoint):
-    @Operation(
-        name="download_csv",
+class Csv(PublicView):
+    @extend_schema(
+        operation_id="download_csv",
         summary="Download every record as CSV",
-        role=PUBLIC,
-        query=queries.Dataset,
-        answer=TEXT,
-        media_type="text/csv",
-        headers=["ETag", "Link"],
+        parameters=[queries.Dataset, LINK],
+        responses={(200, "text/csv"): str},
     )
     def get(self, request: HttpRequest) -> StreamingHttpResponse:
         """One row a condition, with its context and cautions. Scenarios only when asked for.
@@ -51,23 +47,18 @@ class Csv(Endpoint):
         return _download(request, _table, spreadsheet.CONTENT_TYPE, "dataset.csv")
 
 
-class RecordCsv(Endpoint):
-    @Operation(
-        name="get_record_csv",
+class RecordCsv(PublicView):
+    @extend_schema(
+        operation_id="get_record_csv",
         summary="Download a record as CSV",
-        role=PUBLIC,
-        answer=TEXT,
-        media_type="text/csv",
-        headers=["ETag"],
+        responses={(200, "text/csv"): str},
     )
-    def get(self, request: HttpRequest, id: str) -> HttpResponse:
+    def get(self, request: HttpRequest, id: str) -> StreamingHttpResponse:
         """One row a condition, in the columns of `dataset.csv`."""
-        response = HttpResponse(
-            _table([records.current(id)]),
-            spreadsheet.CONTENT_TYPE,
-            headers=_attachment(f"record-{id}.csv"),
-        )
-        return answers.tagged(response)
+        export = records.current(id)
+        content = _table([export] if request.method == "GET" else ())
+        headers = _headers(f"record-{id}.csv", version=export.sha256)
+        return StreamingHttpResponse(content, spreadsheet.CONTENT_TYPE, headers=headers)
 
 
 def _download(
@@ -76,15 +67,12 @@ def _download(
     media_type: str,
     filename: str,
 ) -> StreamingHttpResponse:
-    filters = inputs.query(request, queries.Dataset).model_dump(exclude_none=True)
+    filters = queries.Dataset.from_request(request).model_dump(exclude_none=True)
     # Read before the first row, so that whatever lands during the download is still to come.
     checkpoint, size = ledger.checkpoint(), ledger.size()
-    changes = answers.address("changes", after=size - 1) if size else answers.address("changes")
-    headers = _attachment(filename) | {
-        "Link": f'<{changes}>; rel="changes"',
-        # No export changes without a new checkpoint. Weak, since one may come during the download.
-        "ETag": f"W/{answers.etag(checkpoint.encode())}",
-    }
+    changes = absolute_url("changes", after=size - 1) if size else absolute_url("changes")
+    # No export changes without a new checkpoint.
+    headers = _headers(filename, version=checkpoint) | {"Link": f'<{changes}>; rel="changes"'}
     exports = records.every(filters) if request.method == "GET" else ()
     return StreamingHttpResponse(encode(exports), media_type, headers=headers)
 
@@ -98,5 +86,9 @@ def _table(exports: Iterable[Stored]) -> Iterator[bytes]:
     return spreadsheet.stream(dataset.HEADER, rows)
 
 
-def _attachment(filename: str) -> dict[str, str]:
-    return {"Content-Disposition": str(content_disposition_header(True, filename))}
+def _headers(filename: str, *, version: str) -> dict[str, str]:
+    return {
+        "Content-Disposition": str(content_disposition_header(True, filename)),
+        # Weak, because it is made before the bytes are. It changes if an upgrade adds a column.
+        "ETag": f"W/{etag(f'{version}{dataset.HEADER}')}",
+    }

@@ -1,188 +1,177 @@
 """The steps from draft to record, and what an editor can do to a record afterwards."""
 
 from collections.abc import Callable
+from typing import Any
 
-from django.http import HttpResponse
-from pydantic import BaseModel, Field
+from drf_spectacular.utils import extend_schema
+from pydantic import Field
+from rest_framework.decorators import action
 from rest_framework.request import Request
+from rest_framework.response import Response
 
-from records.api import answers, inputs, queries, shapes
-from records.api.access import actor
-from records.api.endpoint import Endpoint
-from records.api.operations import Operation
-from records.api.views import evaluations
+from records.api import queries, serializers
+from records.api.openapi import ETAG, refusal
+from records.api.permissions import IsEditor, IsReporter, actor
+from records.api.serializers import EvaluationSerializer, RedactionPreviewSerializer
+from records.api.views.base import ViewSet
+from records.api.views.evaluations import evaluation_response
 from records.domain import actions
 from records.domain.fields import Slug
 from records.domain.parsing import parse
-from records.models import Evaluation, Role
+from records.models import Evaluation
 from records.selectors import desk
 from records.services import drafting, notices, redaction, review
 
-STALE = {409: "`revision` is not the newest, or the state does not allow this."}
-UNPUBLISHED = {409: "The evaluation has no edition."}
-NOT_LIVE = {409: "The evaluation has no edition, or was withdrawn."}
+STALE = "`revision` is not the newest, or the state does not allow this."
 
 
-def _step(
-    service: Callable[..., Evaluation],
-    *,
-    name: str,
-    summary: str,
-    description: str,
-    role: Role,
-    body: type[BaseModel],
-    refusals: dict[int, str],
-) -> type[Endpoint]:
-    """A view that hands its body to one service, and answers with the evaluation."""
-
-    class Step(Endpoint):
-        __doc__ = description
-
-        @Operation(
-            name=name,
-            summary=summary,
-            role=role,
-            body=body,
-            answer=shapes.Evaluation,
-            headers=["ETag"],
-            refusals=refusals,
-        )
-        def post(self, request: Request, id: str) -> HttpResponse:
-            done = service(evaluation_id=id, data=inputs.body(request), actor=actor(request))
-            return evaluations.answer(done)
-
-    return Step
+def _schema(operation_id: str, summary: str, body: type, refusals: dict[int, str]) -> Any:
+    """Describes an action that answers with the evaluation."""
+    refused = {status: refusal(description) for status, description in refusals.items()}
+    return extend_schema(
+        operation_id=operation_id,
+        summary=summary,
+        parameters=[ETAG],
+        request=body,
+        responses={200: EvaluationSerializer, **refused},
+    )
 
 
-Submit = _step(
-    drafting.submit,
-    name="submit",
-    summary="Submit for review",
-    description="After the first edition this needs a `correction`, which is saved as a new"
-    " revision. Changing a stated value needs the kind `correction`, with `evidence`.",
-    role=Role.REPORTER,
-    body=actions.Submit,
-    refusals={409: f"{STALE[409]} Or the document is the same as the live edition."},
-)
-Approve = _step(
-    review.approve,
-    name="approve",
-    summary="Approve and publish",
-    description="Publishes exactly this revision. `alone` is accepted only when every active"
-    " editor worked on it, and the record then says that no second editor checked it.",
-    role=Role.EDITOR,
-    body=actions.Approve,
-    refusals=STALE | {403: "You are not an editor, or you saved one of these revisions."},
-)
-Return = _step(
-    review.send_back,
-    name="return_for_changes",
-    summary="Return for changes",
-    description="Back to `draft`. The comment is private.",
-    role=Role.EDITOR,
-    body=actions.Return,
-    refusals=STALE,
-)
-Discard = _step(
-    drafting.discard,
-    name="discard",
-    summary="Discard unpublished work",
-    description="Back to `published`, or to `discarded` if there is no edition. The work stays"
-    " in the history.",
-    role=Role.REPORTER,
-    body=actions.OnRevision,
-    refusals=STALE,
-)
-Notes = _step(
-    notices.add_note,
-    name="add_note",
-    summary="Add a public note",
-    description="A dated note, such as a dispute, a vendor's reply or a fix to an earlier notice.",
-    role=Role.EDITOR,
-    body=actions.AddNote,
-    refusals=UNPUBLISHED,
-)
-Withdraw = _step(
-    notices.withdraw,
-    name="withdraw",
-    summary="Withdraw a record",
-    description="The record stays readable, marked withdrawn. This is final.",
-    role=Role.EDITOR,
-    body=actions.PublicReason,
-    refusals=NOT_LIVE,
-)
-Confirm = _step(
-    notices.confirm,
-    name="confirm",
-    summary="Confirm a record",
-    description="States that the record still stands after a source changed, and lifts its"
-    " `source_changed` caution.",
-    role=Role.EDITOR,
-    body=actions.Confirm,
-    refusals={409: "There is no live record, no source has changed, or one did after `as_of`."},
-)
-Redact = _step(
-    redaction.redact_evaluation,
-    name="redact",
-    summary="Redact text",
-    description="Destroys the text throughout the evaluation's history, leaving `[redacted]`."
-    " This cannot be undone. Backups and mirrors may still hold the text.",
-    role=Role.EDITOR,
-    body=actions.Redact,
-    refusals={},
-)
+class EditorialViewSet(ViewSet):
+    permission_classes = [IsEditor]
 
+    @_schema(
+        "submit",
+        "Submit for review",
+        actions.Submit,
+        {409: f"{STALE} Or the document is the same as the live edition."},
+    )
+    @action(["post"], detail=True, permission_classes=[IsReporter])
+    def submit(self, request: Request, id: str) -> Response:
+        """After the first edition this needs a `correction`, which is saved as a new revision.
 
-class Preview(Endpoint):
-    @Operation(
-        name="preview_redaction",
+        Changing a stated value needs the kind `correction`, with `evidence`.
+        """
+        return _run(drafting.submit, request, id)
+
+    @_schema(
+        "approve",
+        "Approve and publish",
+        actions.Approve,
+        {403: "You are not an editor, or you saved one of these revisions.", 409: STALE},
+    )
+    @action(["post"], detail=True)
+    def approve(self, request: Request, id: str) -> Response:
+        """Publishes exactly this revision.
+
+        `alone` is accepted only when every active editor worked on it, and the record then says
+        that no second editor checked it.
+        """
+        return _run(review.approve, request, id)
+
+    @_schema("return_for_changes", "Return for changes", actions.Return, {409: STALE})
+    @action(["post"], detail=True, url_path="return", url_name="return")
+    def send_back(self, request: Request, id: str) -> Response:
+        """Back to `draft`. The comment is private."""
+        return _run(review.send_back, request, id)
+
+    @_schema("discard", "Discard unpublished work", actions.OnRevision, {409: STALE})
+    @action(["post"], detail=True, permission_classes=[IsReporter])
+    def discard(self, request: Request, id: str) -> Response:
+        """Back to `published`, or to `discarded` if there is no edition.
+
+        The work stays in the history.
+        """
+        return _run(drafting.discard, request, id)
+
+    @_schema(
+        "add_note", "Add a public note", actions.AddNote, {409: "The evaluation has no edition."}
+    )
+    @action(["post"], detail=True)
+    def notes(self, request: Request, id: str) -> Response:
+        """A dated note, such as a dispute, a vendor's reply or a fix to an earlier notice."""
+        return _run(notices.add_note, request, id)
+
+    @_schema(
+        "withdraw",
+        "Withdraw a record",
+        actions.PublicReason,
+        {409: "The evaluation has no edition, or was withdrawn."},
+    )
+    @action(["post"], detail=True)
+    def withdraw(self, request: Request, id: str) -> Response:
+        """The record stays readable, marked withdrawn. This is final."""
+        return _run(notices.withdraw, request, id)
+
+    @_schema(
+        "confirm",
+        "Confirm a record",
+        actions.Confirm,
+        {409: "There is no live record, no source has changed, or one did after `as_of`."},
+    )
+    @action(["post"], detail=True)
+    def confirm(self, request: Request, id: str) -> Response:
+        """States that the record stands after a source changed, and lifts `source_changed`."""
+        return _run(notices.confirm, request, id)
+
+    @_schema("redact", "Redact text", actions.Redact, {})
+    @action(["post"], detail=True)
+    def redact(self, request: Request, id: str) -> Response:
+        """Destroys the text throughout the evaluation's history, leaving `[redacted]`.
+
+        This cannot be undone. Backups and mirrors may still hold the text.
+        """
+        return _run(redaction.redact_evaluation, request, id)
+
+    @extend_schema(
+        operation_id="preview_redaction",
         summary="Preview a redaction",
-        role=Role.EDITOR,
-        body=actions.FindText,
-        answer=shapes.RedactionPreview,
+        request=actions.FindText,
+        responses=RedactionPreviewSerializer,
     )
-    def post(self, request: Request, id: str) -> HttpResponse:
+    @action(["post"], detail=True, url_path="redact/preview")
+    def redact_preview(self, request: Request, id: str) -> Response:
         """Says where the text occurs, and changes nothing. A POST keeps the text out of logs."""
-        found = redaction.preview(evaluation_id=id, data=inputs.body(request), actor=actor(request))
-        return answers.shaped(shapes.RedactionPreview, found)
+        found = redaction.preview(evaluation_id=id, data=request.data, actor=actor(request))
+        return Response(RedactionPreviewSerializer(found).data)
 
 
-class Unconfirmed(Endpoint):
-    @Operation(
-        name="list_unconfirmed",
-        summary="List records with a changed source",
-        role=Role.REPORTER,
-        query=queries.Numbered,
-        answer=shapes.page_of(shapes.Unconfirmed),
-    )
-    def get(self, request: Request) -> HttpResponse:
-        """Each keeps its `source_changed` caution until an editor confirms it."""
-        query = inputs.query(request, queries.Numbered)
-        page = desk.unconfirmed(cursor=query.cursor, limit=query.limit)
-        return answers.shaped_page(request, shapes.Unconfirmed, page)
+def _run(service: Callable[..., Evaluation], request: Request, id: str) -> Response:
+    return evaluation_response(service(evaluation_id=id, data=request.data, actor=actor(request)))
 
 
 class Confirmations(actions.Confirm):
     records: list[Slug] = Field(min_length=1, max_length=queries.MOST_IN_A_PAGE)
 
 
-class ConfirmMany(Endpoint):
-    @Operation(
-        name="confirm_many",
+class UnconfirmedViewSet(ViewSet):
+    permission_classes = [IsReporter]
+    serializer_class = serializers.UnconfirmedSerializer
+
+    @extend_schema(
+        operation_id="list_unconfirmed",
+        summary="List records with a changed source",
+        parameters=[queries.Numbered],
+    )
+    def list(self, request: Request) -> Response:
+        """Each keeps its `source_changed` caution until an editor confirms it."""
+        query = queries.Numbered.from_request(request)
+        return self.page_response(desk.unconfirmed(cursor=query.cursor, limit=query.limit))
+
+    @extend_schema(
+        operation_id="confirm_many",
         summary="Confirm many records",
-        role=Role.EDITOR,
-        body=Confirmations,
-        answer=shapes.Confirmed,
-        refusals={
-            404: "One of the ids is unknown. Nothing was confirmed.",
-            409: "A source of one of them changed after `as_of`. Nothing was confirmed.",
+        request=Confirmations,
+        responses={
+            200: serializers.ConfirmedSerializer,
+            404: refusal("One of the ids is unknown. Nothing was confirmed."),
+            409: refusal("A source of one of them changed after `as_of`. Nothing was confirmed."),
         },
     )
-    def post(self, request: Request) -> HttpResponse:
+    @action(["post"], detail=False, permission_classes=[IsEditor])
+    def confirm(self, request: Request) -> Response:
         """Records that no longer need it are passed over."""
-        asked = parse(Confirmations, inputs.body(request))
+        asked = parse(Confirmations, request.data)
         data = asked.model_dump(exclude={"records"})
-        confirmed = notices.confirm_many(
-            evaluation_ids=asked.records, data=data, actor=actor(request)
-        )
-        return answers.shaped(shapes.Confirmed, {"confirmed": confirmed})
+        count = notices.confirm_many(evaluation_ids=asked.records, data=data, actor=actor(request))
+        return Response({"confirmed": count})

@@ -1,48 +1,46 @@
 """Background work: its progress, and trying it again."""
 
-from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import action
 from rest_framework.request import Request
+from rest_framework.response import Response
 
-from records.api import answers, inputs, queries, shapes
-from records.api.access import actor
-from records.api.endpoint import Endpoint
-from records.api.operations import Operation
-from records.models import Role
+from records.api import queries
+from records.api.openapi import refusal
+from records.api.permissions import IsEditor, actor
+from records.api.serializers import JobSerializer
+from records.api.views.base import ViewSet
 from records.selectors import jobs
 from records.services.jobs import retry
 
 
-class Jobs(Endpoint):
-    @Operation(
-        name="list_jobs",
-        summary="List background jobs",
-        role=Role.EDITOR,
-        query=queries.Jobs,
-        answer=shapes.page_of(shapes.Job),
+class JobViewSet(ViewSet):
+    permission_classes = [IsEditor]
+    serializer_class = JobSerializer
+    lookup_url_kwarg = "job"
+    lookup_value_converter = "number"
+
+    @extend_schema(
+        operation_id="list_jobs", summary="List background jobs", parameters=[queries.Jobs]
     )
-    def get(self, request: Request) -> HttpResponse:
+    def list(self, request: Request) -> Response:
         """Newest first. Those with `state=failed` wait for someone to retry them."""
-        query = inputs.query(request, queries.Jobs)
-        page = jobs.newest_first(**query.model_dump(exclude_none=True))
-        return answers.shaped_page(request, shapes.Job, page)
+        query = queries.Jobs.from_request(request)
+        return self.page_response(jobs.newest_first(**query.model_dump(exclude_none=True)))
 
-
-class Job(Endpoint):
-    @Operation(name="get_job", summary="Follow a job", role=Role.EDITOR, answer=shapes.Job)
-    def get(self, request: Request, job: int) -> HttpResponse:
+    @extend_schema(operation_id="get_job", summary="Follow a job")
+    def retrieve(self, request: Request, job: int) -> Response:
         """Poll it until `state` is `done` or `failed`."""
-        return answers.shaped(shapes.Job, jobs.get(job))
+        return Response(JobSerializer(jobs.get(job)).data)
 
-
-class Retry(Endpoint):
-    @Operation(
-        name="retry_job",
+    @extend_schema(
+        operation_id="retry_job",
         summary="Retry a failed job",
-        role=Role.EDITOR,
-        answer=shapes.Job,
-        refusals={409: "The job has not failed."},
+        request=None,
+        responses={200: JobSerializer, 409: refusal("The job has not failed.")},
     )
-    def post(self, request: Request, job: int) -> HttpResponse:
+    @action(["post"], detail=True, parser_classes=[])
+    def retry(self, request: Request, job: int) -> Response:
         """It continues from where it stopped."""
         retry(job_id=jobs.get(job).pk, actor=actor(request))
-        return answers.shaped(shapes.Job, jobs.get(job))
+        return self.retrieve(request, job)

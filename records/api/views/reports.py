@@ -1,102 +1,100 @@
 """Readers' reports of errors."""
 
-from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import action
+from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
+from rest_framework.response import Response
 
 from dnwm.clients import client_address
-from records.api import answers, inputs, queries, shapes
-from records.api.access import READER, actor
-from records.api.endpoint import Endpoint
-from records.api.operations import PUBLIC, Operation
+from records.api import queries
+from records.api.openapi import refusal
+from records.api.permissions import IsEditor, IsReporter, actor
+from records.api.serializers import ReaderReportSerializer, ReceiptSerializer
+from records.api.views.base import ViewSet
 from records.domain import actions
-from records.models import Role
+from records.models import Interface
 from records.selectors import reports
+from records.services.actors import Actor
 from records.services.reports import MOST_IN_WINDOW, close, erase_contact, receive
 
+READER = Actor(None, Interface.API)
 
-class Send(Endpoint):
-    @Operation(
-        name="report_error",
+
+class PublicReportViewSet(ViewSet):
+    permission_classes = [AllowAny]
+
+    @extend_schema(
+        operation_id="report_error",
         summary="Report an error in a record",
-        role=PUBLIC,
-        body=actions.Report,
-        status=201,
-        answer=shapes.Receipt,
-        refusals={429: f"This address has sent {MOST_IN_WINDOW} reports in the last hour."},
+        request=actions.Report,
+        responses={
+            201: ReceiptSerializer,
+            429: refusal(f"This address has sent {MOST_IN_WINDOW} reports in the last hour."),
+        },
     )
-    def post(self, request: Request, id: str) -> HttpResponse:
+    @action(["post"], detail=True)
+    def reports(self, request: Request, id: str) -> Response:
         """Only editors see the report, and any contact details in it."""
-        report = receive(
-            record_id=id, data=inputs.body(request), client=client_address(request), actor=READER
-        )
-        return answers.shaped(shapes.Receipt, report, status=201)
+        client = client_address(request)
+        report = receive(record_id=id, data=request.data, client=client, actor=READER)
+        return Response(ReceiptSerializer(report).data, status=201)
 
 
-class Enter(Endpoint):
-    @Operation(
-        name="enter_report",
+class StaffReportViewSet(ViewSet):
+    permission_classes = [IsReporter]
+
+    @extend_schema(
+        operation_id="enter_report",
         summary="Enter a report for a reader",
-        role=Role.REPORTER,
-        body=actions.Report,
-        status=201,
-        answer=shapes.Receipt,
+        request=actions.Report,
+        responses={201: ReceiptSerializer},
     )
-    def post(self, request: Request, id: str) -> HttpResponse:
+    @action(["post"], detail=True)
+    def reports(self, request: Request, id: str) -> Response:
         """For one that came by email. There is no rate limit."""
-        report = receive(record_id=id, data=inputs.body(request), client="", actor=actor(request))
-        return answers.shaped(shapes.Receipt, report, status=201)
+        report = receive(record_id=id, data=request.data, client="", actor=actor(request))
+        return Response(ReceiptSerializer(report).data, status=201)
 
 
-class Reports(Endpoint):
-    @Operation(
-        name="list_reports",
-        summary="List reader reports",
-        role=Role.EDITOR,
-        query=queries.Reports,
-        answer=shapes.page_of(shapes.ReaderReport),
+class ReportViewSet(ViewSet):
+    permission_classes = [IsEditor]
+    serializer_class = ReaderReportSerializer
+    lookup_url_kwarg = "reference"
+
+    @extend_schema(
+        operation_id="list_reports", summary="List reader reports", parameters=[queries.Reports]
     )
-    def get(self, request: Request) -> HttpResponse:
+    def list(self, request: Request) -> Response:
         """Open ones, oldest first, or closed ones, newest first."""
-        query = inputs.query(request, queries.Reports)
+        query = queries.Reports.from_request(request)
         page = reports.queue(closed=query.state == "closed", cursor=query.cursor, limit=query.limit)
-        return answers.shaped_page(request, shapes.ReaderReport, page)
+        return self.page_response(page)
 
-
-class Report(Endpoint):
-    @Operation(
-        name="get_report",
-        summary="Read a reader report",
-        role=Role.EDITOR,
-        answer=shapes.ReaderReport,
-    )
-    def get(self, request: Request, reference: str) -> HttpResponse:
+    @extend_schema(operation_id="get_report", summary="Read a reader report")
+    def retrieve(self, request: Request, reference: str) -> Response:
         """By the reference that the reader was given."""
-        return answers.shaped(shapes.ReaderReport, reports.get(reference))
+        return Response(ReaderReportSerializer(reports.get(reference)).data)
 
-
-class Close(Endpoint):
-    @Operation(
-        name="close_report",
+    @extend_schema(
+        operation_id="close_report",
         summary="Close a reader report",
-        role=Role.EDITOR,
-        body=actions.CloseReport,
-        answer=shapes.ReaderReport,
-        refusals={409: "The report is already closed."},
+        request=actions.CloseReport,
+        responses={200: ReaderReportSerializer, 409: refusal("The report is already closed.")},
     )
-    def post(self, request: Request, reference: str) -> HttpResponse:
+    @action(["post"], detail=True)
+    def close(self, request: Request, reference: str) -> Response:
         """The outcome must already have happened. `corrected` needs the correcting `edition`."""
-        report = close(reference=reference, data=inputs.body(request), actor=actor(request))
-        return answers.shaped(shapes.ReaderReport, report)
+        report = close(reference=reference, data=request.data, actor=actor(request))
+        return Response(ReaderReportSerializer(report).data)
 
-
-class Contact(Endpoint):
-    @Operation(
-        name="erase_contact",
+    @extend_schema(
+        operation_id="erase_contact",
         summary="Erase a reader's contact details",
-        role=Role.EDITOR,
-        answer=shapes.ReaderReport,
+        responses={200: ReaderReportSerializer},
     )
-    def delete(self, request: Request, reference: str) -> HttpResponse:
+    @action(["delete"], detail=True)
+    def contact(self, request: Request, reference: str) -> Response:
         """The rest of the report stays."""
         report = erase_contact(reference=reference, actor=actor(request))
-        return answers.shaped(shapes.ReaderReport, report)
+        return Response(ReaderReportSerializer(report).data)

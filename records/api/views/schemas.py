@@ -6,57 +6,48 @@ from functools import cache
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
+from drf_spectacular.utils import extend_schema
 
-from records.api import answers, openapi
-from records.api.endpoint import Endpoint
-from records.api.operations import PUBLIC, Operation
+from records.api import openapi
+from records.api.responses import JSON
+from records.api.views.base import PublicView
 from records.domain.schemas import document_schema, export_schema
 
 OBJECT = {"type": "object"}
 JSON_SCHEMA = "application/schema+json"
 
 
-class OpenApi(Endpoint):
-    @Operation(
-        name="get_openapi",
-        summary="Read this API's OpenAPI",
-        role=PUBLIC,
-        answer=OBJECT,
-        headers=["ETag"],
+class OpenApi(PublicView):
+    @extend_schema(
+        operation_id="get_openapi", summary="Read this API's OpenAPI", responses={200: OBJECT}
     )
     def get(self, request: HttpRequest) -> HttpResponse:
         """OpenAPI 3.1, with every request and every answer."""
-        return answers.tagged(HttpResponse(_written(openapi.document), answers.JSON))
+        return HttpResponse(_encoded(openapi.document), JSON)
 
 
-class Document(Endpoint):
-    @Operation(
-        name="get_document_schema",
+class DocumentSchema(PublicView):
+    @extend_schema(
+        operation_id="get_document_schema",
         summary="Read the document's JSON Schema",
-        role=PUBLIC,
-        answer=OBJECT,
-        media_type=JSON_SCHEMA,
-        headers=["ETag"],
+        responses={(200, JSON_SCHEMA): OBJECT},
     )
     def get(self, request: HttpRequest) -> HttpResponse:
         """The fields and their types. Only the API can check that the counts agree."""
-        return answers.tagged(HttpResponse(_written(document_schema), JSON_SCHEMA))
+        return HttpResponse(_encoded(document_schema), JSON_SCHEMA)
 
 
-class Export(Endpoint):
-    @Operation(
-        name="get_export_schema",
+class ExportSchema(PublicView):
+    @extend_schema(
+        operation_id="get_export_schema",
         summary="Read the export's JSON Schema",
-        role=PUBLIC,
-        answer=OBJECT,
-        media_type=JSON_SCHEMA,
-        headers=["ETag"],
+        responses={(200, JSON_SCHEMA): OBJECT},
     )
     def get(self, request: HttpRequest) -> HttpResponse:
         """Every export, stored or calculated, is valid against it."""
-        return answers.tagged(HttpResponse(_written(export_schema), JSON_SCHEMA))
+        return HttpResponse(_encoded(export_schema), JSON_SCHEMA)
 
 
 @cache
-def _written(schema: Callable[[], dict[str, Any]]) -> bytes:
+def _encoded(schema: Callable[[], dict[str, Any]]) -> bytes:
     return json.dumps(schema(), indent=1).encode()

@@ -1,91 +1,72 @@
 """Sources and their reviews."""
 
-from django.http import HttpRequest, HttpResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import action
 from rest_framework.request import Request
+from rest_framework.response import Response
 
-from records.api import answers, inputs, queries, shapes
-from records.api.access import actor
-from records.api.endpoint import Endpoint
-from records.api.operations import PUBLIC, Operation
+from records.api import queries
+from records.api.openapi import LOCATION
+from records.api.permissions import IsEditorOrReadOnly, actor
+from records.api.responses import absolute_url
+from records.api.serializers import LoggedReviewSerializer, SourceSerializer
+from records.api.views.base import ViewSet
 from records.domain import actions
-from records.models import Role
 from records.selectors import sources
 from records.services import redaction
 from records.services.sources import add, log_review
 
 
-class Sources(Endpoint):
-    @Operation(
-        name="list_sources",
-        summary="List sources",
-        role=PUBLIC,
-        query=queries.Named,
-        answer=shapes.page_of(shapes.Source),
-        headers=["ETag"],
-    )
-    def get(self, request: HttpRequest) -> HttpResponse:
+class SourceViewSet(ViewSet):
+    permission_classes = [IsEditorOrReadOnly]
+    serializer_class = SourceSerializer
+    lookup_url_kwarg = "slug"
+
+    @extend_schema(operation_id="list_sources", summary="List sources", parameters=[queries.Named])
+    def list(self, request: Request) -> Response:
         """In order of slug, each with its reviews."""
-        query = inputs.query(request, queries.Named)
-        page = sources.by_slug(**query.model_dump(exclude_none=True))
-        return answers.tagged(answers.shaped_page(request, shapes.Source, page))
+        query = queries.Named.from_request(request)
+        return self.page_response(sources.by_slug(**query.model_dump(exclude_none=True)))
 
-    @Operation(
-        name="add_source",
+    @extend_schema(
+        operation_id="add_source",
         summary="Add a source",
-        role=Role.EDITOR,
-        body=actions.AddSource,
-        status=201,
-        answer=shapes.Source,
-        headers=["Location"],
+        parameters=[LOCATION],
+        request=actions.AddSource,
     )
-    def post(self, request: Request) -> HttpResponse:
+    def create(self, request: Request) -> Response:
         """Documents can then cite it by its slug. The site never fetches its address."""
-        source = add(data=inputs.body(request), actor=actor(request))
-        response = answers.shaped(shapes.Source, source, status=201)
-        response["Location"] = answers.address("source", source.slug)
-        return response
+        source = add(data=request.data, actor=actor(request))
+        headers = {"Location": absolute_url("source-detail", source.slug)}
+        return Response(SourceSerializer(source).data, status=201, headers=headers)
 
-
-class Source(Endpoint):
-    @Operation(
-        name="get_source",
-        summary="Read a source",
-        role=PUBLIC,
-        answer=shapes.Source,
-        headers=["ETag"],
-    )
-    def get(self, request: HttpRequest, slug: str) -> HttpResponse:
+    @extend_schema(operation_id="get_source", summary="Read a source")
+    def retrieve(self, request: Request, slug: str) -> Response:
         """With its reviews, latest first."""
-        return answers.tagged(answers.shaped(shapes.Source, sources.get(slug)))
+        return Response(SourceSerializer(sources.get(slug)).data)
 
-
-class Reviews(Endpoint):
-    @Operation(
-        name="review_source",
+    @extend_schema(
+        operation_id="review_source",
         summary="Log a review of a source",
-        role=Role.EDITOR,
-        body=actions.ReviewSource,
-        status=201,
-        answer=shapes.LoggedReview,
+        request=actions.ReviewSource,
+        responses={201: LoggedReviewSerializer},
     )
-    def post(self, request: Request, slug: str) -> HttpResponse:
+    @action(["post"], detail=True)
+    def reviews(self, request: Request, slug: str) -> Response:
         """Each record that cites the source gets a new export; `jobs/{job}` shows the progress.
 
         A finding of `changed` or `unavailable` puts a caution on them until an editor confirms.
         """
-        review = log_review(slug=slug, data=inputs.body(request), actor=actor(request))
-        return answers.shaped(shapes.LoggedReview, review, status=201)
+        review = log_review(slug=slug, data=request.data, actor=actor(request))
+        return Response(LoggedReviewSerializer(review).data, status=201)
 
-
-class Redact(Endpoint):
-    @Operation(
-        name="redact_source",
+    @extend_schema(
+        operation_id="redact_source",
         summary="Redact a source's review notes",
-        role=Role.EDITOR,
-        body=actions.Redact,
-        answer=shapes.Source,
+        request=actions.Redact,
     )
-    def post(self, request: Request, slug: str) -> HttpResponse:
+    @action(["post"], detail=True)
+    def redact(self, request: Request, slug: str) -> Response:
         """Destroys the text, leaving `[redacted]`. No export changes: none holds these notes."""
-        source = redaction.redact_source(slug=slug, data=inputs.body(request), actor=actor(request))
-        return answers.shaped(shapes.Source, source)
+        source = redaction.redact_source(slug=slug, data=request.data, actor=actor(request))
+        return Response(SourceSerializer(source).data)

@@ -1,16 +1,19 @@
 """Counting detectors' result files."""
 
-from typing import Annotated, Literal
+from typing import Any
 
-from django.http import HttpResponse
-from pydantic import BaseModel, Field, SerializeAsAny, WrapValidator
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from pydantic import BaseModel, Field
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import CharField, ChoiceField, JSONField, ListField, Serializer
 
-from records.api import answers, shapes
-from records.api.access import actor
-from records.api.endpoint import Endpoint
-from records.api.operations import Operation
+from records.api.openapi import LOCATION, refusal
+from records.api.permissions import IsReporter, actor
+from records.api.responses import absolute_url
+from records.api.serializers import FieldErrorSerializer, TimestampField
+from records.api.views.base import ViewSet
 from records.domain.document import Condition
 from records.domain.parsing import MAX_BODY_BYTES
 from records.domain.problems import invalid
@@ -29,56 +32,58 @@ class TallyRequest(BaseModel):
     mapping: Mapping = Field(description="JSON, as a field or as a file.")
 
 
-class TallyNote(shapes.Shape):
-    code: str = Field(description="Such as `ties_at_threshold` or `direction_looks_reversed`.")
-    condition: str | None = Field(description="The condition's key, or null for a whole file.")
-    message: str
+@extend_schema_field(Condition)  # type: ignore[arg-type]
+class ConditionField(JSONField):
+    pass
 
 
-class TallyResult(shapes.Shape):
+class TallyNoteSerializer(Serializer[Any]):
+    code = CharField(help_text="Such as `ties_at_threshold` or `direction_looks_reversed`.")
+    condition = CharField(
+        allow_null=True, help_text="The condition's key, or null for a whole file."
+    )
+    message = CharField()
+
+
+class TallyResultSerializer(Serializer[Any]):
     """What `dnwm tally` prints. The conditions can go in a draft as they are."""
 
-    conditions: list[Annotated[Condition, WrapValidator(lambda made, _: made), SerializeAsAny()]]
-    notes: list[TallyNote]
+    conditions = ListField(child=ConditionField())
+    notes = TallyNoteSerializer(many=True)
 
 
-class Tally(shapes.Shape):
-    id: str
-    state: Literal["working", "done", "failed"]
-    result: TallyResult | None = Field(description="Null unless `state` is `done`.")
-    errors: list[shapes.FieldError] = Field(description="Empty unless `state` is `failed`.")
-    expires_at: shapes.Time = Field(description="After this, the tally is not found.")
+class TallySerializer(Serializer[Any]):
+    id = CharField()
+    state = ChoiceField(["working", "done", "failed"])
+    result = TallyResultSerializer(allow_null=True, help_text="Null unless `state` is `done`.")
+    errors = FieldErrorSerializer(many=True, help_text="Empty unless `state` is `failed`.")  # type: ignore[assignment]
+    expires_at = TimestampField(help_text="After this, the tally is not found.")
 
 
-class Tallies(Endpoint):
+class TallyViewSet(ViewSet):
+    permission_classes = [IsReporter]
     parser_classes = [MultiPartParser]
+    serializer_class = TallySerializer
 
-    @Operation(
-        name="create_tally",
+    @extend_schema(
+        operation_id="create_tally",
         summary="Count result files",
-        role=Role.REPORTER,
-        body=TallyRequest,
-        body_media_type="multipart/form-data",
-        status=202,
-        answer=Tally,
-        headers=["Location"],
-        refusals={413: "The files come to more than 1 GB."},
+        parameters=[LOCATION],
+        request=TallyRequest,
+        responses={202: TallySerializer, 413: refusal("The files come to more than 1 GB.")},
     )
-    def post(self, request: Request) -> HttpResponse:
+    def create(self, request: Request) -> Response:
         """The files are deleted as soon as they are counted. Poll the Location for the counts."""
         files = request.FILES.getlist("files")
         upload = start(files=files, mapping=_mapping(request), actor=actor(request))
-        response = answers.shaped(Tally, upload, status=202)
-        response["Location"] = answers.address("tally", upload.id)
-        return response
+        headers = {"Location": absolute_url("tally-detail", upload.id)}
+        return Response(TallySerializer(upload).data, status=202, headers=headers)
 
-
-class OneTally(Endpoint):
-    @Operation(name="get_tally", summary="Follow a tally", role=Role.REPORTER, answer=Tally)
-    def get(self, request: Request, id: str) -> HttpResponse:
+    @extend_schema(operation_id="get_tally", summary="Follow a tally")
+    def retrieve(self, request: Request, id: str) -> Response:
         """Poll it until `state` is `done` or `failed`. Only the person who made it can see it."""
         owner = actor(request).require(Role.REPORTER)
-        return answers.shaped(Tally, tallies.get(id, owner, Interface.API))
+        return Response(TallySerializer(tallies.get(id, owner, Interface.API)).data)
 
 
 def _mapping(request: Request) -> bytes | None:

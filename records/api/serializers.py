@@ -1,0 +1,234 @@
+"""What the API sends, other than stored bytes. Input goes to the services, which validate it."""
+
+from datetime import datetime
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework.serializers import (
+    BooleanField,
+    CharField,
+    ChoiceField,
+    DateField,
+    DateTimeField,
+    IntegerField,
+    JSONField,
+    ListField,
+    RegexField,
+    Serializer,
+)
+
+from records import models
+from records.api.pagination import NEXT
+from records.domain.document import DocumentModel
+from records.domain.export import timestamp
+from records.domain.schemas import ExportModel
+
+SHA256 = "^[0-9a-f]{64}$"
+
+
+class TimestampField(DateTimeField):
+    def to_representation(self, value: datetime) -> str:
+        return timestamp(value)
+
+
+class NullIfBlankField(CharField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_null=True, **options)
+
+    def get_attribute(self, instance: Any) -> str | None:
+        return super().get_attribute(instance) or None
+
+
+@extend_schema_field(DocumentModel)  # type: ignore[arg-type]
+class DocumentField(JSONField):
+    pass
+
+
+@extend_schema_field(ExportModel)  # type: ignore[arg-type]
+class ExportField(JSONField):
+    pass
+
+
+class FieldErrorSerializer(Serializer[Any]):
+    pointer = CharField(help_text="A JSON pointer into the body, or `/name` of a parameter.")
+    code = CharField(help_text="Such as `required`, `invalid` or `out_of_range`.")
+    detail = CharField(help_text="How to fix it.")
+
+
+class ProblemSerializer(Serializer[Any]):
+    """A refusal, as RFC 9457 defines it."""
+
+    type = CharField()
+    title = CharField()
+    status = IntegerField()
+    detail = CharField()
+
+
+class InvalidRequestSerializer(ProblemSerializer):
+    """Everything that is wrong with a request."""
+
+    errors = FieldErrorSerializer(many=True)  # type: ignore[assignment]
+
+
+class ExportPageSerializer(Serializer[Any]):
+    results = ListField(child=ExportField())
+    next = CharField(allow_null=True, help_text=NEXT)
+
+
+class LedgerEntrySerializer(Serializer[Any]):
+    """Vouches for one export. Its bytes, as served, are a leaf of the ledger's tree."""
+
+    index = IntegerField(help_text="From 0, without gaps.")
+    time = TimestampField()
+    action = ChoiceField(models.LedgerEntry.Action.values)
+    record = CharField()
+    edition = IntegerField()
+    export_sha256 = RegexField(SHA256)
+    results_sha256 = RegexField(SHA256, help_text="Of the export's `results`, in RFC 8785 form.")
+
+
+class ChangesSerializer(Serializer[Any]):
+    results = LedgerEntrySerializer(many=True)
+    next = CharField(help_text="The address to ask next, now or later.")
+
+
+class ProofSerializer(Serializer[Any]):
+    proof = ListField(child=CharField(), help_text="Hashes in base64, in the order of RFC 9162.")
+
+
+class SourceReviewSerializer(Serializer[Any]):
+    reviewed_on = DateField()
+    finding = ChoiceField(models.Finding.values)
+    note = NullIfBlankField()
+    by = CharField()
+    logged_at = TimestampField()
+
+
+class SourceRedactionSerializer(Serializer[Any]):
+    reason = CharField()
+    by = CharField()
+    redacted_at = TimestampField()
+
+
+class SourceSerializer(Serializer[Any]):
+    slug = CharField()
+    title = CharField()
+    url = NullIfBlankField()
+    method = BooleanField(help_text="Whether every export cites it.")
+    reviews = SourceReviewSerializer(many=True, help_text="Latest first.")
+    redactions = SourceRedactionSerializer(many=True)
+
+
+class JobSerializer(Serializer[Any]):
+    """Work done in the background."""
+
+    id = IntegerField()
+    kind = ChoiceField(models.Job.Kind.values)
+    state = ChoiceField(models.Job.State.values)
+    done = IntegerField()
+    total = IntegerField(allow_null=True, help_text="Null until a worker has counted.")
+    error = NullIfBlankField()
+    created_at = TimestampField()
+
+
+class LoggedReviewSerializer(SourceReviewSerializer):
+    job = JobSerializer(help_text="Regenerates the export of each record that cites the source.")
+
+
+class EvaluationSerializer(Serializer[Any]):
+    """One experiment as staff see it."""
+
+    id = CharField()
+    state = ChoiceField(models.State.values, help_text="Where the newest revision stands.")
+    revision = IntegerField(source="revision.number")
+    edition = IntegerField(source="edition.number", allow_null=True)
+    document = DocumentField(source="revision.document")
+
+
+class SubmittedNoticeSerializer(Serializer[Any]):
+    kind = ChoiceField(models.Correction.Kind.values)
+    reason = CharField()
+    evidence = CharField(allow_null=True)
+
+
+class RevisionSerializer(Serializer[Any]):
+    """One save of a document."""
+
+    id = CharField(source="evaluation_id")
+    revision = IntegerField(source="number")
+    by = CharField(source="author.byline")
+    saved_at = TimestampField(source="created_at")
+    correction = SubmittedNoticeSerializer(source="notice", allow_null=True)
+    document = DocumentField()
+
+
+class LogEntrySerializer(Serializer[Any]):
+    """Who did what, when and through which interface."""
+
+    time = TimestampField()
+    action = ChoiceField(models.Action.values)
+    interface = ChoiceField(models.Interface.values)
+    username = CharField(source="user.username", allow_null=True)
+    by = CharField(source="user.byline", allow_null=True)
+    evaluation = CharField(source="evaluation_id", allow_null=True)
+    revision = IntegerField(allow_null=True)
+    edition = IntegerField(allow_null=True)
+    subject = NullIfBlankField(help_text="A source, person, report or record that it concerns.")
+    comment = NullIfBlankField()
+
+
+class OccurrenceSerializer(Serializer[Any]):
+    place = CharField(
+        source="row._meta.verbose_name", help_text="Such as `revision`, `note` or `reader report`."
+    )
+    revision = IntegerField(source="row.number", allow_null=True)
+    field = CharField()
+    pointer = CharField(help_text="Where in the field, if it holds JSON.")
+    erasable = BooleanField(help_text="False in a number, a choice or a condition's key.")
+
+
+class RedactionPreviewSerializer(Serializer[Any]):
+    occurrences = OccurrenceSerializer(many=True)
+    exports = ListField(
+        child=IntegerField(), help_text="The ledger indexes whose exports would be erased."
+    )
+    elsewhere = ListField(child=CharField(), help_text="Other evaluations that hold the text.")
+
+
+class UnconfirmedSerializer(Serializer[Any]):
+    id = CharField(source="evaluation.id")
+    title = CharField(source="evaluation.edition.revision.document.title")
+    sources = ListField(child=CharField(), help_text="The titles of the sources that changed.")
+    as_of = IntegerField(help_text="Send this when you confirm, so as to cover no later review.")
+
+
+class ConfirmedSerializer(Serializer[Any]):
+    confirmed = IntegerField(help_text="How many of the records still needed it.")
+
+
+class ReceiptSerializer(Serializer[Any]):
+    reference = CharField(help_text="Quote this when you write to the newsroom.")
+
+
+@extend_schema_field({"enum": [*models.ReaderReport.Outcome.values, None], "type": "string"})
+class OutcomeField(NullIfBlankField):
+    pass
+
+
+class ReaderReportSerializer(Serializer[Any]):
+    """An error that a reader reported, and what came of it."""
+
+    reference = CharField()
+    record = CharField(source="evaluation_id")
+    edition = IntegerField()
+    formula = CharField()
+    configuration = NullIfBlankField()
+    evidence = CharField()
+    contact = NullIfBlankField()
+    received_at = TimestampField()
+    entered_by = CharField(source="entered_by.byline", allow_null=True)
+    outcome = OutcomeField()
+    outcome_note = NullIfBlankField()
+    corrected_in = IntegerField(source="correction.edition.number", allow_null=True)
+    closed_by = CharField(source="closed_by.byline", allow_null=True)
+    closed_at = TimestampField(allow_null=True)
