@@ -37,9 +37,7 @@ def _database(url: str) -> dict[str, Any]:
         options = {"transaction_mode": "IMMEDIATE", "timeout": 30}
         options["init_command"] = ";".join(SQLITE_PRAGMAS)
     else:
-        database["ENGINE"] = "dnwm.postgresql"
-        # This affects only its `prepared_cursor`: Django's own never prepares a query.
-        options = {"connect_timeout": 5, "prepare_threshold": 0}
+        options = {"connect_timeout": 5}
     return database | {
         "OPTIONS": options | database.get("OPTIONS", {}),
         # One connection a thread, checked before each request, so a restart costs no errors.

@@ -25,8 +25,7 @@ def prepare(rows: QuerySet[Any, Any]) -> Prepared:
     sql, parameters = rows.query.sql_with_params()
 
     def run(*values: str | int) -> list[tuple[Any, ...]]:
-        # `dnwm.postgresql` has a cursor for such queries.
-        with getattr(connection, "prepared_cursor", connection.cursor)() as cursor:
+        with connection.cursor() as cursor:
             cursor.execute(
                 sql, [values[p.position] if isinstance(p, Argument) else p for p in parameters]
             )
