@@ -1,10 +1,11 @@
 """Settings from environment variables, with a plain message for a value that makes no sense."""
 
 import os
+import re
 
 from django.core.exceptions import ImproperlyConfigured
 
-# Anyone can act as an admin in the demo, so it must never reach a real installation's things.
+# Anyone can act as an admin in the demo, so it must not use a real database, broker or key.
 HIDDEN_FROM_DEMO = {
     "CELERY_BROKER_URL",
     "DATABASE_URL",
@@ -15,6 +16,9 @@ HIDDEN_FROM_DEMO = {
     "DNWM_SITE_URL",
     "DNWM_UPLOAD_DIR",
 }
+# Parts of a pattern for `url`.
+HOST = r"([\w.%-]+|\[[0-9A-Fa-f:.]+\])(:[0-9]{1,5})?"
+SERVER = rf"([^/?#]*@)?{HOST}"
 
 
 def is_demo() -> bool:
@@ -33,3 +37,11 @@ def whole_number(name: str, default: int, *, minimum: int = 1) -> int:
     if not value.isdecimal() or int(value) < minimum:
         raise ImproperlyConfigured(f"{name} must be a whole number, {minimum} or more.")
     return int(value)
+
+
+def url(name: str, pattern: str, example: str) -> str:
+    """An address that matches `pattern`, or blank. A refusal never quotes it."""
+    value = text(name)
+    if value and not re.fullmatch(pattern, value):
+        raise ImproperlyConfigured(f"{name} must look like {example}.")
+    return value

@@ -1,8 +1,6 @@
 """Who can sign in, and how."""
 
-from urllib.parse import unquote, urlsplit
-
-from django.core.exceptions import ImproperlyConfigured
+from environ import Env
 
 from dnwm import environment
 from dnwm.settings.installation import PUBLISHER, SITE_HOST
@@ -51,27 +49,20 @@ MFA_TOTP_ISSUER = PUBLISHER["name"]
 # Otherwise a code that is typed in the last seconds of its half minute fails.
 MFA_TOTP_TOLERANCE = 1
 
-_ports = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
-_mail_url = environment.text("DNWM_EMAIL_URL")
+_mail_url = environment.url(
+    "DNWM_EMAIL_URL",
+    rf"smtp(\+tls|\+ssl)?://{environment.SERVER}/?",
+    "smtp+tls://USER:PASSWORD@HOST:587, or start with smtp+ssl:// or, with no encryption, smtp://",
+)
 SENDS_EMAIL = bool(_mail_url)
 # Never the console backend, which would put one-time links in the log.
-EMAIL_BACKEND = f"django.core.mail.backends.{'smtp' if SENDS_EMAIL else 'dummy'}.EmailBackend"
-DEFAULT_FROM_EMAIL = environment.text("DNWM_EMAIL_FROM", f"dnwm@{SITE_HOST}")
+_mail = Env.email_url_config(_mail_url or "dummymail://")
+EMAIL_BACKEND = _mail["EMAIL_BACKEND"]
+EMAIL_HOST = _mail["EMAIL_HOST"]
+EMAIL_HOST_USER = _mail["EMAIL_HOST_USER"] or ""
+EMAIL_HOST_PASSWORD = _mail["EMAIL_HOST_PASSWORD"] or ""
+EMAIL_USE_TLS = _mail.get("EMAIL_USE_TLS", False)
+EMAIL_USE_SSL = _mail.get("EMAIL_USE_SSL", False)
+EMAIL_PORT = _mail["EMAIL_PORT"] or (587 if EMAIL_USE_TLS else 465 if EMAIL_USE_SSL else 25)
 EMAIL_TIMEOUT = 20
-if SENDS_EMAIL:
-    try:
-        _mail = urlsplit(_mail_url)
-        _usual_port = _ports[_mail.scheme]
-        EMAIL_PORT = _mail.port or _usual_port
-        if not _mail.hostname:
-            raise ValueError
-    except (KeyError, ValueError):
-        raise ImproperlyConfigured(
-            "DNWM_EMAIL_URL must look like smtp+tls://USER:PASSWORD@HOST:587. "
-            "It can also start with smtp+ssl:// or, with no encryption, smtp://."
-        ) from None
-    EMAIL_HOST = _mail.hostname
-    EMAIL_HOST_USER = unquote(_mail.username or "")
-    EMAIL_HOST_PASSWORD = unquote(_mail.password or "")
-    EMAIL_USE_TLS = _mail.scheme == "smtp+tls"
-    EMAIL_USE_SSL = _mail.scheme == "smtp+ssl"
+DEFAULT_FROM_EMAIL = environment.text("DNWM_EMAIL_FROM", f"dnwm@{SITE_HOST}")

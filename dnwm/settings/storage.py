@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.core.exceptions import ImproperlyConfigured
+from environ import Env
 
 from dnwm import data_folder, environment
 
@@ -22,14 +22,8 @@ def _database(url: str) -> dict[str, Any]:
     if not url:
         database = {"ENGINE": "django.db.backends.sqlite3"}
         database["NAME"] = str(data_folder.path() / "dnwm.sqlite3")
-    elif url.startswith(("postgres://", "postgresql://", "sqlite:///")):
-        from environ import Env
-
-        database = Env.db_url_config(url)
     else:
-        raise ImproperlyConfigured(
-            "DATABASE_URL must look like postgresql://USER:PASSWORD@HOST/NAME or sqlite:////PATH."
-        )
+        database = Env.db_url_config(url)
     options: dict[str, Any]
     if database["ENGINE"].endswith("sqlite3"):
         database["ENGINE"] = "dnwm.sqlite3"
@@ -53,8 +47,6 @@ def _cache(url: str) -> dict[str, Any]:
             "BACKEND": "dnwm.cache.FileCache",
             "LOCATION": str(data_folder.path() / "cache"),
         }
-    if not url.startswith(("redis://", "rediss://", "unix://")):
-        raise ImproperlyConfigured("DNWM_CACHE_URL must look like redis://HOST:6379/1.")
     return {
         "BACKEND": "django.core.cache.backends.redis.RedisCache",
         "LOCATION": url,
@@ -62,9 +54,16 @@ def _cache(url: str) -> dict[str, Any]:
     }
 
 
-DATABASES = {"default": _database(environment.text("DATABASE_URL"))}
+_database_url = environment.url(
+    "DATABASE_URL",
+    r"(postgres(ql)?://|sqlite:///).*",
+    "postgresql://USER:PASSWORD@HOST/NAME or sqlite:////PATH",
+)
+_cache_url = environment.url("DNWM_CACHE_URL", r"(rediss?|unix)://.*", "redis://HOST:6379/1")
+
+DATABASES = {"default": _database(_database_url)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-CACHES = {"default": _cache(environment.text("DNWM_CACHE_URL"))}
+CACHES = {"default": _cache(_cache_url)}
 
 UPLOAD_DIR = data_folder.uploads()
 # Result files can hold secrets, so even a half-received one stays out of the shared /tmp.

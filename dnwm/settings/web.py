@@ -64,7 +64,7 @@ FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_assets / "static"]
-# Served from where they are, so that there is no collectstatic step to forget.
+# Served from where they are, so that no collectstatic step is needed.
 WHITENOISE_USE_FINDERS = True
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = 2**20

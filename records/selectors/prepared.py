@@ -10,7 +10,7 @@ Prepared = Callable[..., list[tuple[Any, ...]]]
 
 
 class Argument(Expression):
-    """Stands in a filter for the value that is passed at this position."""
+    """A placeholder in a filter, for the argument at this position."""
 
     def __init__(self, position: int) -> None:
         super().__init__()
