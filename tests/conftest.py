@@ -4,7 +4,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.newsroom import Newsroom
 
-pytest_plugins = ["tests.marks", "tests.servers"]
+pytest_plugins = ["tests.marks", "tests.servers", "tests.mail_server"]
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck

@@ -20,6 +20,9 @@ import httpx
 import psycopg
 import pytest
 
+# As a password manager or `openssl rand -base64` might make it.
+PASSWORD = "12/hun?ter@2#$+="
+
 
 def pytest_configure():
     """Unwind on SIGTERM as on Ctrl-C, or a timeout would leave servers running."""
@@ -43,6 +46,12 @@ def wait_for(condition, *, seconds=60, every=0.1):
 def is_listening(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def installed(program):
+    """Its path. Without it, the test is skipped."""
+    found = shutil.which(program) or shutil.which(program, path="/usr/sbin")
+    return found or pytest.skip(f"{program} is not installed")
 
 
 class Process:
@@ -160,11 +169,25 @@ class Installation:
 
 
 class Server:
-    """A database or broker on loopback that a test may stop, and start again with its data."""
+    """A database or broker on loopback that a test may stop, and start again with its data.
+
+    Given a certificate from `tests.tls`, it speaks TLS.
+    """
+
+    def __init__(self, certificate=None):
+        self.certificate = certificate
+        # PostgreSQL and PgBouncer refuse to run as root.
+        self.user = "nobody" if os.geteuid() == 0 else None
 
     def __enter__(self):
         self.folder = Path(tempfile.mkdtemp(prefix="dnwm-server-"))
         self.port = free_port()
+        if self.certificate:
+            shutil.copy(self.certificate.chain, self.folder / "server.crt")
+            shutil.copy(self.certificate.key, self.folder / "server.key")
+        if self.user:
+            for path in (self.folder, *self.folder.iterdir()):
+                shutil.chown(path, self.user)
         self.create()
         self.start()
         return self
@@ -178,22 +201,19 @@ class Server:
 
 
 class Postgres(Server):
-    def __init__(self):
+    def __init__(self, certificate=None):
+        super().__init__(certificate)
         debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
         initdb = shutil.which("initdb") or (debian[-1] if debian else None)
         if not initdb:
             pytest.skip("PostgreSQL is not installed")
         self.programs = Path(initdb).resolve().parent
-        # PostgreSQL refuses to run as root.
-        self.user = "nobody" if os.geteuid() == 0 else None
 
     @property
     def url(self):
         return f"postgresql://postgres@127.0.0.1:{self.port}/postgres"
 
     def create(self):
-        if self.user:
-            shutil.chown(self.folder, self.user)
         command = [self.programs / "initdb", "-D", "data", "-U", "postgres", "-A", "trust"]
         command += ["--encoding=UTF8", "--no-locale", "--no-sync"]
         subprocess.run(command, cwd=self.folder, user=self.user, check=True, capture_output=True)
@@ -201,6 +221,8 @@ class Postgres(Server):
     def start(self):
         command = [self.programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", self.port]
         command += ["-k", "", "-c", "fsync=off"]
+        if self.certificate:
+            command += ["--ssl=on", "--ssl_cert_file=../server.crt", "--ssl_key_file=../server.key"]
         self.process = Process(command, log=self.folder / "log", cwd=self.folder, user=self.user)
         self.process.wait_until(self._answers)
 
@@ -214,16 +236,21 @@ class Postgres(Server):
 
 
 class Redis(Server):
-    def __init__(self):
-        if not shutil.which("redis-server"):
-            pytest.skip("Redis is not installed")
+    def __init__(self, certificate=None):
+        super().__init__(certificate)
+        self.program = installed("redis-server")
 
     @property
     def url(self):
-        return f"redis://127.0.0.1:{self.port}/0"
+        return f"{'rediss' if self.certificate else 'redis'}://127.0.0.1:{self.port}/0"
 
     def start(self):
-        command = ["redis-server", "--bind", "127.0.0.1", "--port", self.port, "--save", ""]
+        command = [self.program, "--bind", "127.0.0.1", "--save", ""]
+        if self.certificate:
+            command += ["--port", 0, "--tls-port", self.port, "--tls-auth-clients", "no"]
+            command += ["--tls-cert-file", "server.crt", "--tls-key-file", "server.key"]
+        else:
+            command += ["--port", self.port]
         self.process = Process(command, log=self.folder / "log", cwd=self.folder)
         self.process.wait_until(lambda: is_listening(self.port))
 
