@@ -16,9 +16,6 @@ HIDDEN_FROM_DEMO = {
     "DNWM_SITE_URL",
     "DNWM_UPLOAD_DIR",
 }
-# Parts of a pattern for `url`.
-HOST = r"([\w.%-]+|\[[0-9A-Fa-f:.]+\])(:[0-9]{1,5})?"
-SERVER = rf"([^/?#]*@)?{HOST}"
 
 
 def is_demo() -> bool:
@@ -34,14 +31,6 @@ def text(name: str, default: str = "") -> str:
 
 def whole_number(name: str, default: int, *, minimum: int = 1) -> int:
     value = text(name, str(default))
-    if not value.isdecimal() or int(value) < minimum:
-        raise ImproperlyConfigured(f"{name} must be a whole number, {minimum} or more.")
+    if not re.fullmatch(r"[0-9]{1,5}", value) or int(value) < minimum:
+        raise ImproperlyConfigured(f"{name} must be a whole number from {minimum} to 99999.")
     return int(value)
-
-
-def url(name: str, pattern: str, example: str) -> str:
-    """An address that matches `pattern`, or blank. A refusal never quotes it."""
-    value = text(name)
-    if value and not re.fullmatch(pattern, value):
-        raise ImproperlyConfigured(f"{name} must look like {example}.")
-    return value

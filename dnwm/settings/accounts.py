@@ -3,6 +3,7 @@
 from environ import Env
 
 from dnwm import environment
+from dnwm.settings import addresses
 from dnwm.settings.installation import PUBLISHER, SITE_HOST
 
 ACCOUNTS_APPS = [
@@ -49,9 +50,9 @@ MFA_TOTP_ISSUER = PUBLISHER["name"]
 # Otherwise a code that is typed in the last seconds of its half minute fails.
 MFA_TOTP_TOLERANCE = 1
 
-_mail_url = environment.url(
+_mail_url = addresses.read(
     "DNWM_EMAIL_URL",
-    rf"smtp(\+tls|\+ssl)?://{environment.SERVER}/?",
+    rf"smtp(\+tls|\+ssl)?://{addresses.USER}{addresses.HOST}/?",
     "smtp+tls://USER:PASSWORD@HOST:587, or start with smtp+ssl:// or, with no encryption, smtp://",
 )
 SENDS_EMAIL = bool(_mail_url)

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from django.core.exceptions import ImproperlyConfigured
 
 from dnwm import data_folder, environment
+from dnwm.settings import addresses
 
 DEBUG = False
 DEMO = environment.is_demo()
@@ -16,7 +17,7 @@ SITE_URL = environment.text(
     "DNWM_SITE_URL", data_folder.read(data_folder.SITE_URL) or "http://127.0.0.1:8000"
 )
 SITE_URL = SITE_URL.rstrip("/").lower()
-if not re.fullmatch(r"https?://([a-z0-9._-]+|\[[0-9a-f:]+\])(:[0-9]{1,5})?", SITE_URL):
+if not addresses.matches(SITE_URL, r"https?://([a-z0-9._-]+|\[[0-9a-f:]+\])(:[0-9]+)?"):
     raise ImproperlyConfigured(
         "DNWM_SITE_URL must be an address with no path, such as https://tests.example.org."
     )

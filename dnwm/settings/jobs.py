@@ -2,13 +2,11 @@
 
 from typing import Any
 
-from django.core.exceptions import ImproperlyConfigured
-
 from dnwm import data_folder, environment
+from dnwm.settings import addresses
 
-CELERY_BROKER_URL = environment.text("CELERY_BROKER_URL", "filesystem://")
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
-if CELERY_BROKER_URL.startswith("filesystem://"):
+if environment.text("CELERY_BROKER_URL", "filesystem://").startswith("filesystem://"):
     CELERY_BROKER_URL = "filesystem://localhost"  # kombu warns if there is no host.
     CELERY_BROKER_TRANSPORT = "dnwm.broker:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {
@@ -17,15 +15,14 @@ if CELERY_BROKER_URL.startswith("filesystem://"):
         "control_folder": str(data_folder.broker()),
         "polling_interval": 0.2,
     }
-elif CELERY_BROKER_URL.startswith(("redis://", "rediss://", "redis+socket://")):
+else:
+    CELERY_BROKER_URL = addresses.redis("CELERY_BROKER_URL", socket_scheme="redis+socket")
     # A sender gives up at once when the broker is down. Workers keep trying, below.
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         "max_retries": 0,
         "socket_connect_timeout": 0.5,
         "socket_timeout": 1,
     }
-else:
-    raise ImproperlyConfigured("CELERY_BROKER_URL must look like redis://HOST:6379/0, or be unset.")
 
 # Celery prefers the CELERY_BROKER_URL variable to our setting, but not to these.
 CELERY_BROKER_READ_URL = CELERY_BROKER_WRITE_URL = CELERY_BROKER_URL

@@ -4,12 +4,15 @@ from typing import Any
 
 from environ import Env
 
-from dnwm import data_folder, environment
+from dnwm import data_folder
+from dnwm.settings import addresses, postgresql
 
 SQLITE_PRAGMAS = (
     "PRAGMA journal_mode=WAL",
     # An acknowledged write survives a power cut.
     "PRAGMA synchronous=FULL",
+    # The same on macOS, where an ordinary fsync leaves the write in the drive's cache.
+    "PRAGMA fullfsync=ON",
     # Redacted text is overwritten, not just unlinked.
     "PRAGMA secure_delete=ON",
     # Otherwise INSERT OR REPLACE rewrites a row without firing its delete trigger.
@@ -30,13 +33,18 @@ def _database(url: str) -> dict[str, Any]:
         # A deferred transaction that later writes fails at once instead of waiting its turn.
         options = {"transaction_mode": "IMMEDIATE", "timeout": 30}
         options["init_command"] = ";".join(SQLITE_PRAGMAS)
+        addresses.require_known_options("DATABASE_URL", url, {"timeout"}, "only timeout")
     else:
-        options = {"connect_timeout": 5}
+        options = postgresql.default_options(database)
+        known = postgresql.known_options()
+        addresses.require_known_options("DATABASE_URL", url, known, "libpq's, such as sslmode")
     return database | {
         "OPTIONS": options | database.get("OPTIONS", {}),
         # One connection a thread, checked before each request, so a restart costs no errors.
         "CONN_MAX_AGE": None,
         "CONN_HEALTH_CHECKS": True,
+        # Behind PgBouncer, a cursor would be left on a connection that another client then gets.
+        "DISABLE_SERVER_SIDE_CURSORS": True,
     }
 
 
@@ -54,16 +62,14 @@ def _cache(url: str) -> dict[str, Any]:
     }
 
 
-_database_url = environment.url(
+_database_url = addresses.read(
     "DATABASE_URL",
-    r"(postgres(ql)?://|sqlite:///).*",
+    rf"(postgres(ql)?://[^/?#]*|sqlite://)/[^?#]+{addresses.OPTIONS}",
     "postgresql://USER:PASSWORD@HOST/NAME or sqlite:////PATH",
 )
-_cache_url = environment.url("DNWM_CACHE_URL", r"(rediss?|unix)://.*", "redis://HOST:6379/1")
-
 DATABASES = {"default": _database(_database_url)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-CACHES = {"default": _cache(_cache_url)}
+CACHES = {"default": _cache(addresses.redis("DNWM_CACHE_URL", socket_scheme="unix"))}
 
 UPLOAD_DIR = data_folder.uploads()
 # Result files can hold secrets, so even a half-received one stays out of the shared /tmp.

@@ -97,7 +97,8 @@ def test_the_web_server_alone_asks_for_a_migration_first(site):
 
 
 def test_sqlite_runs_with_the_pragmas_that_history_depends_on(site):
-    names = ["journal_mode", "synchronous", "secure_delete", "recursive_triggers"]
+    names = ["journal_mode", "synchronous", "fullfsync", "secure_delete", "recursive_triggers"]
     show = "from django.db import connection\n"
     show += f"for name in {names}: print(*connection.cursor().execute('PRAGMA ' + name).fetchone())"
-    assert site.run("shell", "--no-imports", "-c", show).stdout.split() == ["wal", "2", "1", "1"]
+    values = site.run("shell", "--no-imports", "-c", show).stdout.split()
+    assert values == ["wal", "2", "1", "1", "1"]
