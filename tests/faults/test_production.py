@@ -1,94 +1,80 @@
 """The shape that deploy/ describes, from its own files, with real local processes.
 
-nginx stands before two web servers, and two workers share their PostgreSQL and Redis. Each has a
-data folder of its own, as if on its own host.
+nginx stands before two web servers. With two workers, they share Redis, a mail server and, through
+PgBouncer, a PostgreSQL that no superuser set up. Those three connections use verified TLS. Each
+process has a data folder of its own, as if on its own host.
 """
 
 import base64
 import json
 import os
+import re
 import secrets
-import shutil
 import ssl
 import subprocess
 from collections import Counter
 from contextlib import ExitStack
-from pathlib import Path
 
 import httpx
 import psycopg
 import pytest
+import yaml
 
+from tests.faults import production
+from tests.faults.production import DEPLOY, PgBouncer, database_url
 from tests.faults.publishing import REVIEW, REVIEWS, Publisher, ledger
-from tests.servers import Installation, Postgres, Process, Redis, free_port, is_listening, wait_for
-
-DEPLOY = Path(__file__).parents[2] / "deploy"
+from tests.mail_server import MailServer
+from tests.newsroom import document
+from tests.servers import Installation, Postgres, Redis, free_port, is_listening, wait_for
+from tests.tls import make_certificate
 
 
 class Production(Installation):
     """An installation whose clients reach it through the proxy."""
 
     def _client(self, url, **options):
-        trust = ssl.create_default_context(cafile=self.folder / "fullchain.pem")
+        trust = ssl.create_default_context(cafile=self.folder / "trusted.pem")
         return super()._client(url.replace("http:", "https:"), verify=trust, **options)
 
 
-def create_database(postgres):
-    passwords = {"POSTGRES_OWNER_PASSWORD": "owner", "POSTGRES_APP_PASSWORD": "app"}
-    command = [postgres.programs / "psql", postgres.url, "--file", DEPLOY / "database.sql"]
-    subprocess.run(command, env=os.environ | passwords, check=True)
-    return [
-        f"postgresql://{role}@127.0.0.1:{postgres.port}/dnwm" for role in ("dnwm_owner", "dnwm")
-    ]
+def certificate_served(site):
+    return ssl.get_server_certificate(("127.0.0.1", site.port))
 
 
-def make_certificate(folder):
-    command = "openssl req -x509 -nodes -newkey rsa:2048 -keyout privkey.pem -out fullchain.pem"
-    command += " -subj /CN=127.0.0.1 -addext subjectAltName=IP:127.0.0.1"
-    subprocess.run(command.split(), cwd=folder, check=True, capture_output=True)
-
-
-def start_proxy(nginx, site, ports):
-    server = (DEPLOY / "nginx.conf.template").read_text()
-    for old, new in {
-        "${UPSTREAM}": "; server ".join(f"127.0.0.1:{port}" for port in ports),
-        "${SITE_HOST}": "127.0.0.1",
-        "${TLS_DIR}": site.folder,
-        "/var/log/nginx": site.folder,
-        "listen 80": f"listen 127.0.0.1:{free_port()}",
-        "listen 443": f"listen 127.0.0.1:{site.port}",
-    }.items():
-        server = server.replace(old, str(new))
-    kinds = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
-    folders = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
-    main = "daemon off; master_process off; pid nginx.pid; events {}"
-    (site.folder / "nginx.conf").write_text(f"{main} http {{ {folders} {server} }}")
-    command = [nginx, "-p", site.folder, "-c", "nginx.conf", "-e", "stderr"]
-    return Process(command, log=site.folder / "nginx.log")
+def install_certificate(site, certificate):
+    """What certbot does with a new one."""
+    hook = [DEPLOY / "install-certificate", site.folder / "tls", *site.nginx, "-s", "reload"]
+    subprocess.run(hook, env=os.environ | {"RENEWED_LINEAGE": str(certificate.folder)}, check=True)
+    # nginx's old worker may answer for a moment longer.
+    wait_for(lambda: all(certificate_served(site) == certificate.chain.read_text() for _ in "123"))
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    nginx = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
-    if not nginx:
-        pytest.skip("nginx is not installed")
     folder = tmp_path_factory.mktemp("production")
-    make_certificate(folder)
+    certificate, renewed = (make_certificate(folder / name) for name in ("first", "renewed"))
+    (folder / "trusted.pem").write_text(certificate.chain.read_text() + renewed.chain.read_text())
     with ExitStack() as stack:
-        owner, app = create_database(stack.enter_context(Postgres()))
-        redis = stack.enter_context(Redis())
         site = stack.enter_context(Production(folder))
+        site.renewed = renewed
+        site.postgres = stack.enter_context(Postgres(certificate))
+        site.database_warnings = production.create_database(site.postgres)
+        pooler = stack.enter_context(PgBouncer(site.postgres))
+        redis = stack.enter_context(Redis(certificate))
+        site.mail = stack.enter_context(MailServer(certificate))
         site.environment |= {
-            "DATABASE_URL": app,
+            "SSL_CERT_FILE": str(certificate.chain),
+            "DATABASE_URL": database_url(pooler, "dnwm"),
             "CELERY_BROKER_URL": redis.url,
             "DNWM_CACHE_URL": redis.url.removesuffix("0") + "1",
+            "DNWM_EMAIL_URL": site.mail.url,
             "DNWM_SITE_URL": f"https://127.0.0.1:{site.port}",
             "DNWM_SECRET_KEY": secrets.token_urlsafe(50),
             "DNWM_SIGNING_KEY": base64.b64encode(secrets.token_bytes(32)).decode(),
             "DNWM_UPLOAD_DIR": str(folder / "shared uploads"),
             "DNWM_WEB_PROCESSES": "1",
         }
-        site.run("migrate", DATABASE_URL=owner)
+        site.run("migrate", DATABASE_URL=database_url(site.postgres, "dnwm_owner"))
         ports = [free_port(), free_port()]
         commands = [*(["web", "--port", port] for port in ports), ["worker"], ["worker"]]
         site.processes = [
@@ -97,9 +83,15 @@ def site(tmp_path_factory):
         ]
         for web, port in zip(site.processes, ports, strict=False):
             web.wait_until(lambda port=port: is_listening(port))
-        proxy = start_proxy(nginx, site, ports)
-        stack.callback(proxy.stop)
-        proxy.wait_until(lambda: is_listening(site.port))
+
+        subprocess.run([DEPLOY / "install-certificate", folder / "tls"], check=True)
+        site.http_port = free_port()
+        site.nginx = stack.enter_context(
+            production.nginx(
+                folder, http_port=site.http_port, https_port=site.port, upstream_ports=ports
+            )
+        )
+        install_certificate(site, certificate)
         yield site
 
 
@@ -112,12 +104,60 @@ def test_publishing_and_regeneration_work_across_hosts(site):
 
     def regenerated():
         entries = ledger(publisher.editor)
-        return Counter(entry["record"] for entry in entries if entry["action"] == "regenerated")
+        counts = Counter(entry["record"] for entry in entries if entry["action"] == "regenerated")
+        return [counts[record] for record in publisher.published]
 
-    wait_for(lambda: regenerated() == dict.fromkeys(publisher.published, 1))
+    wait_for(lambda: set(regenerated()) == {1})
     publisher.assert_nothing_lost_or_half_written()
     assert [process.popen.poll() for process in site.processes] == [None] * 5
     assert not list(site.folder.glob("*/*.key"))
+
+
+def test_a_redaction_reaches_every_host_and_its_clean_up_ends(site):
+    editor = site.api("editor")
+    draft = site.api("reporter").post("evaluations", json=document(summary="Told by Ms Quince."))
+    record = draft.raise_for_status().json()["id"]
+    for client, step in ((site.api("reporter"), "submit"), (editor, "approve")):
+        client.post(f"evaluations/{record}/{step}", json={"revision": 1}).raise_for_status()
+
+    def copies():
+        paths = [f"/records/{record}", f"/api/v1/records/{record}"]
+        return [site.client.get(path).raise_for_status().text for path in paths for _ in range(4)]
+
+    assert all("Quince" in text for text in copies())
+    redaction = {"text": "Ms Quince", "reason": "It named a source."}
+    editor.post(f"evaluations/{record}/redact", json=redaction).raise_for_status()
+    assert not any("Quince" in text for text in copies())
+
+    def job_states():
+        with production.connect(site.postgres, "dnwm") as connection:
+            return {state for (state,) in connection.execute("SELECT state FROM records_job")}
+
+    wait_for(lambda: job_states() <= {"done"})
+    site.run("verify")
+
+
+def test_a_backup_through_the_pooler_restores_as_compose_does_it(site, tmp_path):
+    record = Publisher(site).publish()
+    site.run("backup", tmp_path / "register.zip")
+    compose = yaml.safe_load((DEPLOY / "compose.yaml").read_text())
+    service = compose["services"]["restore"]
+    command = [word.replace("$$", "$") for word in service["entrypoint"] + service["command"]]
+
+    with Postgres() as postgres, Installation(tmp_path / "new host") as new:
+        assert production.create_database(postgres, superuser=True) == ""
+        new.data.mkdir()
+        owner = {"DATABASE_URL": database_url(postgres, "dnwm_owner")}
+        path = {"PATH": f"{new.program[0].parent}{os.pathsep}{os.environ['PATH']}"}
+        with (tmp_path / "register.zip").open("rb") as archive:
+            subprocess.run(command, stdin=archive, env=new.environment | owner | path, check=True)
+        assert not list(new.data.glob("*.zip"))
+
+        new.environment["DATABASE_URL"] = database_url(postgres, "dnwm")
+        web = new.start("web", "--port", new.port, DNWM_WEB_PROCESSES="1")
+        web.wait_until(lambda: is_listening(new.port))
+        assert new.api().get(f"records/{record}").json()["id"] == record
+        Publisher(new).publish()
 
 
 def test_a_file_uploaded_to_one_host_is_tallied_on_another(site):
@@ -149,7 +189,7 @@ def test_a_file_uploaded_to_one_host_is_tallied_on_another(site):
 )
 def test_the_sites_role_cannot_get_round_the_triggers(site, statement):
     with (
-        psycopg.connect(site.environment["DATABASE_URL"]) as connection,
+        production.connect(site.postgres, "dnwm") as connection,
         pytest.raises(psycopg.errors.InsufficientPrivilege),
     ):
         connection.execute(statement)
@@ -157,14 +197,62 @@ def test_the_sites_role_cannot_get_round_the_triggers(site, statement):
 
 def test_the_deployment_checks_are_clean(site):
     checked = site.run("check", "--deploy", "--database", "default", "--fail-level", "WARNING")
-    assert "no issues (0 silenced)" in checked.stdout
+    assert "no issues (1 silenced)" in checked.stdout
 
 
 def test_pages_are_served_over_https_with_secure_cookies(site):
     answer = site.client.get("/desk", follow_redirects=True)
     assert answer.status_code == 200
-    assert answer.headers["Strict-Transport-Security"].startswith("max-age=31536000")
+    assert answer.headers["Strict-Transport-Security"] == "max-age=31536000; includeSubDomains"
     assert {cookie.secure for cookie in site.client.cookies.jar} == {True}
+
+
+def test_an_admin_who_is_no_superuser_is_told_what_is_left_to_set(site):
+    assert "log_min_error_statement = panic" in site.database_warnings
+
+
+@pytest.mark.parametrize(
+    ("path", "megabytes", "status"),
+    [("/api/v1/evaluations", 30, 413), ("/api/v1/tallies", 30, 401), ("/desk/tallies", 30, 302)],
+)
+def test_a_refusal_of_an_unread_body_reaches_the_sender_and_no_one_else(
+    site, path, megabytes, status
+):
+    for _ in range(4):
+        refused = site.client.post(path, files={"files": ("big.csv", b"1" * megabytes * 2**20)})
+        assert refused.status_code == status
+        assert "nginx" not in refused.text
+        assert site.api().get("records").status_code == 200
+
+
+def test_a_certificate_is_renewed_without_a_restart(site):
+    challenge = site.folder / "certbot/.well-known/acme-challenge/token"
+    challenge.parent.mkdir(parents=True)
+    challenge.write_text("proof")
+    for host in ("127.0.0.1", "[::1]"):
+        url = f"http://{host}:{site.http_port}"
+        assert site.client.get(f"{url}/.well-known/acme-challenge/token").text == "proof"
+        assert site.client.get(f"{url}/desk").headers["Location"] == "https://127.0.0.1/desk"
+
+    install_certificate(site, site.renewed)
+    assert site.api().get(f"https://[::1]:{site.port}/api/v1/records").status_code == 200
+
+
+def test_a_password_reset_is_mailed_over_starttls(site):
+    site.token("editor", "forgetful")
+    with production.connect(site.postgres, "dnwm") as connection:
+        connection.execute(
+            "UPDATE records_user SET email = 'sam@example.org' WHERE username = 'forgetful'"
+        )
+    site.client.get("/sign-in/forgotten").raise_for_status()
+    form = {"email": "sam@example.org", "csrfmiddlewaretoken": site.client.cookies["csrftoken"]}
+    origin = {"Origin": site.environment["DNWM_SITE_URL"]}
+    site.client.post("/sign-in/forgotten", data=form, headers=origin).raise_for_status()
+
+    [message] = wait_for(lambda: site.mail.messages)
+    [link] = re.findall(r"https://\S+/welcome/\S+", message.get_content())
+    assert message["To"] == "sam@example.org"
+    assert site.client.get(link).status_code == 200
 
 
 def test_no_log_holds_a_one_time_link_or_a_token(site):
@@ -179,8 +267,16 @@ def test_no_log_holds_a_one_time_link_or_a_token(site):
     assert site.token("reporter") not in logs
 
 
-def test_a_host_without_the_signing_key_refuses_to_start(site, tmp_path):
-    stranger = {"DNWM_SIGNING_KEY": "", "DNWM_DATA_DIR": str(tmp_path)}
-    refused = site.run("worker", check=False, **stranger)
-    assert refused.returncode == 1
-    assert "DNWM_SIGNING_KEY" in refused.stderr
+def test_a_host_without_the_signing_key_serves_but_publishes_nothing(site, tmp_path):
+    draft = site.api("reporter").post("evaluations", json=document()).json()["id"]
+    site.api("reporter").post(f"evaluations/{draft}/submit", json={"revision": 1})
+    port = free_port()
+    web = site.start("web", "--port", port, DNWM_SIGNING_KEY="", DNWM_DATA_DIR=str(tmp_path))
+    web.wait_until(lambda: is_listening(port))
+
+    editor, api = site.api("editor"), f"http://127.0.0.1:{port}/api/v1"
+    editor.headers["X-Forwarded-Proto"] = "https"
+    assert editor.get(f"{api}/records").status_code == 200
+    refused = editor.post(f"{api}/evaluations/{draft}/approve", json={"revision": 1})
+    assert (refused.status_code, "signing key" in refused.json()["detail"]) == (503, True)
+    assert not list(tmp_path.glob("*.key"))
