@@ -81,6 +81,7 @@ confirm_records          editor    GET 200  POST 422
 redact_evaluation        editor    GET 200  POST 422
 add_source               editor    GET 200  POST 422
 source                   editor    POST 422
+correct_source           editor    GET 200  POST 422
 redact_source            editor    GET 200  POST 422
 retry_job                editor    POST 302
 reports                  editor    GET 200

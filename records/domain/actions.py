@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
+from records.domain import matching
 from records.domain.document import Kind
 from records.domain.fields import (
     Address,
@@ -19,13 +20,12 @@ from records.domain.fields import (
     refusal,
 )
 
-SHORTEST_REDACTION = 4
 LONGEST_SEARCH = 200
 
 
 def _long_enough(text: str) -> str:
-    if len(text) < SHORTEST_REDACTION:
-        raise refusal("too_short", f"Give at least {SHORTEST_REDACTION} characters to redact.")
+    if len(matching.visible(text).strip()) < matching.SHORTEST:
+        raise refusal("too_short", f"Give at least {matching.SHORTEST} characters to redact.")
     return text
 
 
@@ -90,6 +90,12 @@ class AddSource(Shape):
     slug: Slug
     title: Title
     url: Address | None = None
+
+
+class CorrectSource(Shape):
+    title: Title | None = Field(None, description="Leave it out to keep the title.")
+    url: Address | None = Field(None, description="Leave it out to keep it. Null clears it.")
+    reason: Text = Field(description="What was wrong. Public.")
 
 
 class ReviewSource(Shape):

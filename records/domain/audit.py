@@ -5,7 +5,7 @@ from hashlib import sha256
 from typing import Any
 
 from records.domain.checkpoint import TreeHead
-from records.domain.export import canonical
+from records.domain.digests import figures_sha256, results_sha256
 from records.domain.merkle import Frontier
 
 NEW_EDITION = ("published", "corrected")
@@ -17,9 +17,11 @@ class Audit:
     def __init__(self) -> None:
         self.faults: list[str] = []
         self.tree = Frontier()
-        # Each record's current entry, and the digest of each of its editions' results.
+        # What is not a fault, but cannot be proved either.
+        self.unproved: list[str] = []
+        # The newest entry of each record, and of each edition.
         self.current: dict[str, dict[str, Any]] = {}
-        self.results: dict[tuple[str, int], str] = {}
+        self.editions: dict[tuple[str, int], dict[str, Any]] = {}
         # The entry added last, or None if it could not be read.
         self.last: dict[str, Any] | None = None
         self._next_index = 0
@@ -68,11 +70,28 @@ class Audit:
             self.faults.append(f"Entry {index} has edition {number} of {record} out of order.")
         if number >= newest:
             self.current[record] = entry
-        digest = entry["results_sha256"]
-        if self.results.setdefault((record, number), digest) != digest:
+        if not self._keeps_numbers(self.editions.get((record, number), entry), entry):
             self.faults.append(f"Entry {index} changes the results of {record} without an edition.")
         elif entry["action"] == "redacted":
             self._erased.pop((record, number), None)
+        self.editions[record, number] = entry
+
+    def _keeps_numbers(self, earlier: dict[str, Any], entry: dict[str, Any]) -> bool:
+        """`results` hold the conditions' keys, so only redacting a key may change their digest."""
+        figures = entry.get("figures_sha256")
+        if earlier.get("figures_sha256", figures) != figures:
+            return False
+        if earlier["results_sha256"] == entry["results_sha256"]:
+            return True
+        if entry["action"] != "redacted" or figures is None:
+            return False
+        if "figures_sha256" not in earlier:
+            self.unproved.append(
+                f"Entry {entry['index']} redacts a key in edition {entry['edition']} of"
+                f" {entry['record']}, which is older than the ledger's digest of figures. Only a"
+                " copy of the erased export can show that its numbers are the same."
+            )
+        return True
 
     def _check_export(self, entry: dict[str, Any], body: bytes) -> None:
         where = f"The export of entry {entry['index']} (record {entry['record']})"
@@ -80,9 +99,11 @@ class Audit:
             self.faults.append(f"{where} was altered: it does not have the digest in the ledger.")
             return
         export = json.loads(body)
-        stated = export["id"], export["edition"], sha256(canonical(export["results"])).hexdigest()
+        stated = export["id"], export["edition"], results_sha256(export)
         if stated != (entry["record"], entry["edition"], entry["results_sha256"]):
             self.faults.append(f"{where} is not the edition or the results that its entry names.")
+        if "figures_sha256" in entry and entry["figures_sha256"] != figures_sha256(export):
+            self.faults.append(f"{where} does not have the figures that its entry names.")
         counts = [condition["counts"] for condition in export["document"]["conditions"]]
         if counts != [_counts_behind(result) for result in export["results"]]:
             self.faults.append(f"{where} has counts that its results were not computed from.")

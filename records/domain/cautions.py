@@ -27,14 +27,22 @@ CODES = (
     "source_changed",
 )
 
+# The only caution that does not follow from the document, and so comes and goes within an edition.
+SOURCE_CHANGED = {
+    "code": "source_changed",
+    "condition": None,
+    "message": "A cited source has changed or become unavailable since this record was first "
+    "published. An editor has not yet confirmed that the record still stands.",
+}
+
 # A code and its message.
 Found = Iterator[tuple[str, str]]
 
 
-def cautions(document: Document, *, source_changed: bool = False) -> list[dict[str, Any]]:
+def cautions(document: Document) -> list[dict[str, Any]]:
     """Those about the whole evaluation first, then each condition's."""
     target = document.get("threshold", {}).get("target_false_positive_rate")
-    found: list[tuple[str | None, Found]] = [(None, _about_evaluation(document, source_changed))]
+    found: list[tuple[str | None, Found]] = [(None, _about_evaluation(document))]
     found += [(each["key"], _about_condition(each, target)) for each in document["conditions"]]
     return [
         {"code": code, "condition": key, "message": message}
@@ -43,7 +51,7 @@ def cautions(document: Document, *, source_changed: bool = False) -> list[dict[s
     ]
 
 
-def _about_evaluation(document: Document, source_changed: bool) -> Found:
+def _about_evaluation(document: Document) -> Found:
     if document["input_basis"] == "illustrative":
         yield "illustrative", "These counts are an invented scenario. They measure no watermark."
     if missing_context(document):
@@ -58,12 +66,6 @@ def _about_evaluation(document: Document, source_changed: bool) -> Found:
             "threshold_from_test_set",
             "The threshold was chosen on the test set, so the rates may be better than new texts "
             "would give.",
-        )
-    if source_changed:
-        yield (
-            "source_changed",
-            "A cited source has changed or become unavailable since this record was first "
-            "published. An editor has not yet confirmed that the record still stands.",
         )
 
 

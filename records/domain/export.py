@@ -1,15 +1,11 @@
 """The export: a document with its results, cautions, method and public history."""
 
-import json
-import re
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
-from typing import Any
-
-import rfc8785
+from typing import Any, TypedDict
 
 from records.domain import metrics
-from records.domain.cautions import cautions
+from records.domain.cautions import SOURCE_CHANGED, cautions
 from records.domain.fields import Document
 from records.domain.sources import SEED_REVIEWED_ON, SEED_SOURCES
 from records.domain.validation import Need, validate
@@ -41,18 +37,23 @@ LIMITS = (
 
 Json = dict[str, Any]
 
-_sorted_json = json.JSONEncoder(
-    ensure_ascii=False, allow_nan=False, sort_keys=True, separators=(",", ":")
-).encode
-_PYTHONS_OWN_NUMBER = re.compile(r"[:,\[][-\d.]+(?:\.0|e[-+]\d+)[,\]}]")
+
+class Frozen(TypedDict):
+    """What an edition keeps from the day it was published, whatever a later dnwm would say."""
+
+    version: str
+    results: list[Json]
+    cautions: list[Json]
+    method: Json
 
 
-def canonical(value: Any) -> bytes:
-    """RFC 8785 JSON: the same value always gives the same bytes."""
-    # The standard encoder is several times faster. With ASCII keys, which all of ours are, it
-    # differs only in writing a number as 1.0 or with an exponent.
-    text = _sorted_json(value)
-    return rfc8785.dumps(value) if _PYTHONS_OWN_NUMBER.search(f"[{text}]") else text.encode()
+def freeze(document: Document) -> Frozen:
+    return {
+        "version": VERSION,
+        "results": metrics.results(document),
+        "cautions": cautions(document),
+        "method": {"assumptions": list(ASSUMPTIONS), "limits": list(LIMITS)},
+    }
 
 
 def timestamp(moment: datetime) -> str:
@@ -64,7 +65,7 @@ def calculate(data: object, *, publisher: Mapping[str, Any]) -> Json:
     document = validate(data, need=Need.CALCULATE)
     return build_export(
         document=document,
-        results=metrics.results(document),
+        frozen=freeze(document),
         publisher=publisher,
         created_at=timestamp(datetime.now(UTC)),
         sources=[
@@ -84,7 +85,7 @@ def calculate(data: object, *, publisher: Mapping[str, Any]) -> Json:
 def build_export(
     *,
     document: Document,
-    results: list[Json],
+    frozen: Frozen,
     publisher: Mapping[str, Any],
     created_at: str,
     source_changed: bool = False,
@@ -102,10 +103,14 @@ def build_export(
     review: Json | None = None,
     export: Json | None = None,
 ) -> Json:
-    """`results` are passed in, so that a published number is never computed a second time."""
+    # Those about the whole record come first.
+    found = sorted(
+        [*frozen["cautions"], SOURCE_CHANGED] if source_changed else frozen["cautions"],
+        key=lambda caution: caution["condition"] is not None,
+    )
     return {
         "schema": SCHEMA,
-        "version": VERSION,
+        "version": frozen["version"],
         "id": id,
         "edition": edition,
         "url": url,
@@ -114,9 +119,9 @@ def build_export(
         "created_at": created_at,
         "published_at": published_at,
         "document": document,
-        "results": results,
-        "cautions": cautions(document, source_changed=source_changed),
-        "method": {"assumptions": list(ASSUMPTIONS), "limits": list(LIMITS)},
+        "results": frozen["results"],
+        "cautions": found,
+        "method": frozen["method"],
         "sources": list(sources),
         "corrections": list(corrections),
         "notes": list(notes),

@@ -18,6 +18,7 @@ REDACTED = "[redacted]"
 MAX_COUNT = 10**9
 MAX_TEXT = 2000
 MAX_TITLE = 200
+EARLIEST_YEAR = 1990
 SLUG = r"[a-z0-9_-]{1,100}"
 DATE = r"[0-9]{4}(-[0-9]{2}){0,2}"
 
@@ -205,6 +206,8 @@ def past_date(value: object) -> str:
         first_day = date.fromisoformat(f"{typed}-01-01"[:10])
     except ValueError:
         raise refusal("invalid", advice) from None
+    if first_day.year < EARLIEST_YEAR:
+        raise refusal("out_of_range", f"Check the year. Give {EARLIEST_YEAR} or a later one.")
     if first_day > (datetime.now(UTC) + _EARLIEST_TIME_ZONE).date():
         raise refusal("out_of_range", "This date is in the future. Give today's or an earlier one.")
     return typed

@@ -33,14 +33,20 @@ def filter_labels(document: Document) -> dict[str, str]:
     }
 
 
-def record_terms(document: Document, *, status: str, sources: Iterable[str]) -> set[str]:
+def filter_terms(
+    document: Document, *, status: str, kinds: Iterable[str], sources: Iterable[str]
+) -> set[str]:
     values = [
         *filter_labels(document).items(),
-        *(("kind", condition["kind"]) for condition in document["conditions"]),
+        *(("kind", kind) for kind in kinds),
         *(("source", slug) for slug in sources),
         ("input_basis", document["input_basis"]),
         ("status", status),
     ]
+    return {term(field, value) for field, value in values}
+
+
+def word_terms(document: Document) -> set[str]:
     texts = [
         *(document.get(name, "") for name in ("title", "summary", "tested_by")),
         *(document["generator"][name] for name in ("model", "scheme")),
@@ -50,7 +56,7 @@ def record_terms(document: Document, *, status: str, sources: Iterable[str]) -> 
         # A search for "paraphrase" must find a condition named after the tool that did it.
         *({condition["kind"] for condition in document["conditions"]} - _UNNAMED_KINDS),
     ]
-    return {term(field, value) for field, value in values} | _word_terms(" ".join(texts))
+    return _words(" ".join(texts))
 
 
 def query_terms(query: Mapping[str, str]) -> set[str]:
@@ -58,11 +64,11 @@ def query_terms(query: Mapping[str, str]) -> set[str]:
     values = {"status": "published"} | {name: query[name] for name in FILTERS if query.get(name)}
     words = query.get("q", "")
     # A search with no words in it, such as "%", finds nothing rather than everything.
-    wanted = _word_terms(words) or ({term("word", "")} if words else set())
+    wanted = _words(words) or ({term("word", "")} if words else set())
     return {term(field, value) for field, value in values.items()} | wanted
 
 
-def _word_terms(text: str) -> set[str]:
+def _words(text: str) -> set[str]:
     return {term("word", word) for word in set(_WORD.findall(_fold(text)))}
 
 

@@ -1,7 +1,7 @@
 """Shape and constraints only: the rules are in `records.services`."""
 
 from records.models.changelog import Action, ChangeLogEntry, Interface
-from records.models.editions import Condition, Correction, Edition
+from records.models.editions import Citation, Condition, Correction, Edition
 from records.models.evaluations import Evaluation, Revision, State, Status
 from records.models.jobs import Heartbeat, Job, Tally
 from records.models.ledger import Checkpoint, Export, Installation, LedgerEntry, TreeNode
@@ -9,13 +9,14 @@ from records.models.notices import Note, Redaction, Withdrawal
 from records.models.people import ApiToken, Role, SignInLink, User
 from records.models.reports import ReaderReport
 from records.models.search import FilterValue, SearchTerm
-from records.models.sources import Finding, Source, SourceReview
+from records.models.sources import Finding, Source, SourceCorrection, SourceReview
 
 __all__ = [
     "Action",
     "ApiToken",
     "ChangeLogEntry",
     "Checkpoint",
+    "Citation",
     "Condition",
     "Correction",
     "Edition",
@@ -36,6 +37,7 @@ __all__ = [
     "SearchTerm",
     "SignInLink",
     "Source",
+    "SourceCorrection",
     "SourceReview",
     "State",
     "Status",

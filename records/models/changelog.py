@@ -27,8 +27,9 @@ class Action(models.TextChoices):
     SUPERSEDED = "superseded"
 
     SOURCE_ADDED = "source_added", "Source added"
+    SOURCE_CORRECTED = "source_corrected", "Source corrected"
     SOURCE_REVIEWED = "source_reviewed", "Source reviewed"
-    SOURCE_REDACTED = "source_redacted", "Source notes redacted"
+    SOURCE_REDACTED = "source_redacted", "Source redacted"
     EXPORTS_REGENERATED = "exports_regenerated", "Exports regenerated"
     JOB_RETRIED = "job_retried", "Job retried"
 

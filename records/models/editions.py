@@ -1,23 +1,36 @@
+from typing import Any
+
 from django.db import models
 from django.utils import timezone
 
 from records.domain.document import COUNTS
+from records.domain.export import Frozen
+from records.domain.metrics import paired_cohort
 from records.models.evaluations import Evaluation, Revision
 from records.models.fields import JSONText
 from records.models.history import History, Redactable
 from records.models.people import User
+from records.models.sources import Source
 
 
-class Edition(History):
-    """A revision that was published, with the results computed at that moment."""
+class Edition(Redactable):
+    """A revision that was published, with all that was worked out from it at that moment."""
+
+    # These hold the conditions' keys. `verify` guards the numbers beside them.
+    text_fields = ("results", "results_sha256", "cautions")
 
     evaluation = models.ForeignKey(
         Evaluation, models.PROTECT, related_name="editions", db_index=False
     )
     number = models.PositiveIntegerField()
     revision = models.OneToOneField(Revision, models.PROTECT, related_name="published_as")
+    version = models.CharField(max_length=16)
+    method = JSONText()
     results = JSONText()
+    cautions = JSONText()
     results_sha256 = models.CharField(max_length=64)
+    figures_sha256 = models.CharField(max_length=64)
+    sources = models.ManyToManyField(Source, through="Citation", related_name="editions")
     # {logged_by, approved_by, second_editor}, with the bylines as they were.
     review = JSONText()
     approved_by = models.ForeignKey(User, models.PROTECT, related_name="+")
@@ -27,6 +40,22 @@ class Edition(History):
         constraints = [
             models.UniqueConstraint(fields=["evaluation", "number"], name="edition_numbers")
         ]
+
+    @property
+    def frozen(self) -> Frozen:
+        return Frozen(
+            version=self.version, results=self.results, cautions=self.cautions, method=self.method
+        )
+
+
+class Citation(History):
+    """An edition cites a source, by name or as one of the method's own."""
+
+    edition = models.ForeignKey(Edition, models.PROTECT, related_name="citations", db_index=False)
+    source = models.ForeignKey(Source, models.PROTECT, related_name="citations")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["edition", "source"], name="cited_once")]
 
 
 class Correction(Redactable):
@@ -46,15 +75,33 @@ class Correction(Redactable):
     changes = JSONText()
 
 
-class Condition(History):
-    """One condition's counts in an edition, where SQL can reach and check them."""
+class Condition(Redactable):
+    """One condition of an edition: what was done to the texts, the counts and the pairing."""
+
+    text_fields = ("key", "name", "operation", "software", "baseline")
 
     edition = models.ForeignKey(Edition, models.PROTECT, related_name="conditions", db_index=False)
     key = models.TextField()
+    name = models.TextField()
+    kind = models.CharField(max_length=16)
+    operation = models.TextField()
+    software = models.TextField(blank=True)
+    texts = models.CharField(max_length=16)
+    # Null where the evaluator did not say.
+    controls_transformed = models.BooleanField(null=True)
+
     tp = models.IntegerField()
     fn = models.IntegerField()
     fp = models.IntegerField()
     tn = models.IntegerField()
+
+    # The key of the "before" condition, if the record has one. The rest is null if not paired.
+    baseline = models.TextField(blank=True)
+    paired_size = models.IntegerField(null=True)
+    detected_before = models.IntegerField(null=True)
+    detected_after = models.IntegerField(null=True)
+    detected_both = models.IntegerField(null=True)
+    now_unresolved = models.IntegerField(null=True)
 
     class Meta:
         constraints = [
@@ -66,3 +113,21 @@ class Condition(History):
                 for count in COUNTS
             ),
         ]
+
+    @staticmethod
+    def columns(condition: dict[str, Any]) -> dict[str, Any]:
+        """What this table holds for one condition of a published document."""
+        paired, transformed = condition.get("paired", {}), condition["controls_transformed"]
+        size, after = paired_cohort(condition) if paired else (None, None)
+        return {
+            **{name: condition[name] for name in ("key", "name", "kind", "operation", "texts")},
+            "software": condition.get("software", ""),
+            "controls_transformed": transformed if isinstance(transformed, bool) else None,
+            **condition["counts"],
+            "baseline": paired.get("baseline", ""),
+            "paired_size": size,
+            "detected_before": paired.get("detected_before"),
+            "detected_after": after,
+            "detected_both": paired.get("detected_both"),
+            "now_unresolved": paired.get("now_unresolved", 0) if paired else None,
+        }

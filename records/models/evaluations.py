@@ -57,9 +57,7 @@ class Evaluation(models.Model):
     position = models.BigIntegerField(null=True, unique=True)
     superseded_by = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
     source_changed = models.BooleanField(default=False)
-    # Source review ids: the newest that the current export reflects, and the newest that an
-    # editor has answered for by first publishing or by confirming.
-    exported_review = models.BigIntegerField(default=0)
+    # The newest source review that an editor has answered for, by first publishing or confirming.
     confirmed_review = models.BigIntegerField(default=0)
 
     class Meta:

@@ -4,7 +4,7 @@ from django.utils import timezone
 from records.models.changelog import Interface
 from records.models.evaluations import Evaluation, new_id
 from records.models.people import User
-from records.models.sources import SourceReview
+from records.models.sources import Source, SourceReview
 
 
 class Job(models.Model):
@@ -22,6 +22,9 @@ class Job(models.Model):
 
     kind = models.CharField(max_length=16, choices=Kind)
     state = models.CharField(max_length=16, choices=State, default=State.OWED, db_index=True)
+    # A regeneration replaces each export that cites `source` and is among the first `ledger_size`.
+    source = models.ForeignKey(Source, models.PROTECT, null=True, related_name="+")
+    ledger_size = models.BigIntegerField(default=0)
     review = models.OneToOneField(SourceReview, models.PROTECT, null=True, related_name="job")
     done = models.PositiveIntegerField(default=0)
     total = models.PositiveIntegerField(null=True)

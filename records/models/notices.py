@@ -27,7 +27,7 @@ class Withdrawal(Redactable):
 
 
 class Redaction(Redactable):
-    """That text was destroyed, in an evaluation or in a source's review notes."""
+    """That text was destroyed, in an evaluation or in a source."""
 
     text_fields = ("reason",)
 

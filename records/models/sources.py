@@ -1,7 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
-from records.models.history import History, Redactable
+from records.models.history import Redactable
 
 
 class Finding(models.TextChoices):
@@ -10,12 +10,32 @@ class Finding(models.TextChoices):
     UNAVAILABLE = "unavailable"
 
 
-class Source(History):
+class Source(models.Model):
+    """A reference that records cite. Each change to its title or address is a correction."""
+
+    text_fields = ("title", "url")
+
     slug = models.CharField(primary_key=True, max_length=200)
     title = models.TextField()
     url = models.TextField(blank=True)
     # The method's own sources are cited by every export.
     method = models.BooleanField(default=False)
+
+
+class SourceCorrection(Redactable):
+    """Why a source's title or address was changed, and what they had been."""
+
+    text_fields = ("previous_title", "previous_url", "reason")
+
+    source = models.ForeignKey(Source, models.PROTECT, related_name="corrections")
+    previous_title = models.TextField()
+    previous_url = models.TextField(blank=True)
+    reason = models.TextField()
+    by = models.CharField(max_length=200)
+    corrected_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
 
 
 class SourceReview(Redactable):

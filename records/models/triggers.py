@@ -11,6 +11,7 @@ from django.apps import apps
 from django.core import checks
 from django.db import connection, transaction
 
+from records.models import statistics
 from records.models.history import History, Redactable
 from records.models.ledger import Export
 
@@ -50,6 +51,7 @@ def before_migrating(plan: Sequence[Any] = (), **kwargs: Any) -> None:
 
 
 def after_migrating(**kwargs: Any) -> None:
+    statistics.switch_off()
     install()
 
 

@@ -87,12 +87,12 @@ def changed_sources(record: Evaluation, catalogue: sources.Catalogue) -> list[st
 def failed_jobs() -> Page[Job]:
     """Tallies are left out: their owners see the failure, and their files do not last."""
     rows = Job.objects.filter(state=Job.State.FAILED).exclude(kind=Job.Kind.TALLY)
-    return page(rows.select_related("review__source").order_by("pk"), SHOWN, lambda job: job.pk)
+    return page(rows.select_related("review", "source").order_by("pk"), SHOWN, lambda job: job.pk)
 
 
 def regenerations(source: Source) -> list[Job]:
     """The job for this source's last review, and any earlier one that has not finished."""
-    jobs = Job.objects.filter(review__source=source).select_related("review").order_by("-pk")
+    jobs = Job.objects.filter(source=source).select_related("review").order_by("-pk")
     return list(jobs.filter(Q(pk__in=jobs.values("pk")[:1]) | ~Q(state=Job.State.DONE))[:SHOWN])
 
 
@@ -102,9 +102,7 @@ def citations(slugs: list[str]) -> dict[str, int]:
     # Each count is a column of one row, and databases limit how many columns a row has.
     for start in range(0, len(slugs), 200):
         batch = slugs[start : start + 200]
-        columns = [
-            _Count(sources.citing(slug).values("term")[: MOST_COUNTED + 1]) for slug in batch
-        ]
+        columns = [_Count(sources.citing(slug).values("pk")[: MOST_COUNTED + 1]) for slug in batch]
         counts |= zip(batch, Source.objects.values_list(*columns).get(pk=batch[0]), strict=True)
     return counts
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from django.conf import settings
 
-from records.domain import diff, metrics
-from records.domain.export import build_export, timestamp
+from records.domain import diff
+from records.domain.export import build_export, freeze, timestamp
 from records.domain.validation import Need, missing
 from records.models import Action, ChangeLogEntry, Correction, Evaluation, Revision, State
 from records.selectors import notices, sources
@@ -58,7 +58,7 @@ def preview(evaluation: Evaluation) -> dict[str, Any] | None:
         said["corrections"].append(evaluation.head.notice)
     return build_export(
         document=document,
-        results=metrics.results(document),
+        frozen=freeze(document),
         publisher=settings.PUBLISHER,
         created_at=timestamp(evaluation.created_at),
         source_changed=evaluation.edition is not None and catalogue.needs_confirming(evaluation),

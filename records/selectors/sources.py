@@ -6,11 +6,9 @@ from django.conf import settings
 from django.db.models import Max, QuerySet
 from django.utils import timezone
 
-from records.domain import search
 from records.domain.fields import Document
 from records.domain.refusals import NotFound
-from records.models import Action, ChangeLogEntry, Evaluation, Finding, SearchTerm, Source
-from records.selectors import records
+from records.models import Evaluation, Finding, Source, State
 from records.selectors.paging import Page, page
 
 
@@ -65,8 +63,8 @@ def catalogue() -> Catalogue:
 
 
 def every() -> QuerySet[Source]:
-    """Sources with their reviews, latest first, and their redactions."""
-    return Source.objects.prefetch_related("reviews", "redactions").order_by("slug")
+    """Sources with their reviews, latest first, and their corrections and redactions."""
+    return Source.objects.prefetch_related("reviews", "corrections", "redactions").order_by("slug")
 
 
 def by_slug(*, cursor: str = "", limit: int = 50) -> Page[Source]:
@@ -87,11 +85,6 @@ def due() -> QuerySet[Source]:
     return dated.exclude(reviews__reviewed_on__gt=limit).order_by("slug")
 
 
-def citing(slug: str) -> QuerySet[SearchTerm]:
-    """One row for each published record that cites the source."""
-    return records.matching({search.term("source", slug), records.PUBLISHED})
-
-
-def log(source: Source) -> QuerySet[ChangeLogEntry]:
-    actions = [Action.SOURCE_REVIEWED, Action.SOURCE_REDACTED]
-    return ChangeLogEntry.objects.filter(action__in=actions, subject=source.slug)
+def citing(slug: str) -> QuerySet[Evaluation]:
+    """The records whose live edition cites the source, other than withdrawn ones."""
+    return Evaluation.objects.filter(edition__sources=slug).exclude(state=State.WITHDRAWN)

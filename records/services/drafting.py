@@ -5,8 +5,8 @@ from hashlib import sha256
 from typing import Any
 
 from records.domain import actions, diff
+from records.domain.digests import canonical
 from records.domain.evidence import without_stale_evidence
-from records.domain.export import canonical
 from records.domain.fields import Document
 from records.domain.parsing import parse
 from records.domain.problems import invalid

@@ -13,7 +13,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from records.domain.refusals import Conflict
-from records.models import Action, Job, Role, SourceReview
+from records.models import Action, Job, Role
 from records.services import changelog
 from records.services.actors import Actor
 from records.services.lock import writing
@@ -29,8 +29,8 @@ class Unfinished(Exception):
     """A job could not do all of its work. The message is for the desk."""
 
 
-def owe(kind: Job.Kind, *, review: SourceReview | None = None) -> Job:
-    job = Job.objects.create(kind=kind, review=review)
+def owe(kind: Job.Kind, **details: object) -> Job:
+    job = Job.objects.create(kind=kind, **details)
     _wake_after_commit(job.pk)
     return job
 

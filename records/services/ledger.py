@@ -6,7 +6,8 @@ from hashlib import sha256
 from django.utils import timezone
 
 from records.domain import checkpoint
-from records.domain.export import canonical, timestamp
+from records.domain.digests import canonical
+from records.domain.export import timestamp
 from records.domain.merkle import Frontier
 from records.models import Checkpoint, Edition, Export, Installation, LedgerEntry, TreeNode
 from records.selectors import ledger, signing_key
@@ -38,6 +39,7 @@ def append(action: LedgerEntry.Action, bodies: Sequence[tuple[Edition, bytes]]) 
                 "edition": edition.number,
                 "export_sha256": digest,
                 "results_sha256": edition.results_sha256,
+                "figures_sha256": edition.figures_sha256,
             }
         )
         entries.append((tree.size, action.value, leaf))

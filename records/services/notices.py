@@ -50,7 +50,7 @@ def confirm(*, evaluation_id: str, data: object, actor: Actor) -> Evaluation:
     evaluation.source_changed = False
     evaluation.confirmed_review = catalogue.newest_review
     evaluation.save(update_fields=["source_changed", "confirmed_review"])
-    exports.issue(evaluation, LedgerEntry.Action.REGENERATED, catalogue)
+    exports.issue(evaluation, LedgerEntry.Action.REGENERATED)
     changelog.record(Action.CONFIRMED, actor, evaluation, comment=request.note)
     return evaluation
 

@@ -1,178 +1,195 @@
 """Destroying text that should never have been stored: the one exception to append-only history."""
 
-import json
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
+from typing import Any
 
 from records.domain import actions
+from records.domain.digests import canonical, results_sha256
 from records.domain.parsing import parse
 from records.domain.problems import invalid
-from records.domain.redaction import occurrences, redact, redact_export
+from records.domain.redaction import Redactor
 from records.models import (
     Action,
-    Correction,
+    Edition,
     Evaluation,
     Export,
     Job,
     LedgerEntry,
-    ReaderReport,
     Redaction,
-    Revision,
     Role,
     Source,
     State,
-    Withdrawal,
 )
 from records.models.history import Redactable
-from records.selectors import evaluations, sources
+from records.selectors import evaluations, notices, records, sources, texts
 from records.services import changelog, exports, jobs, ledger, search, states
 from records.services.actors import Actor
 from records.services.lock import writing
 
-Row = Redactable | ReaderReport
+Owner = Evaluation | Source
 
-
-@dataclass(frozen=True, slots=True)
-class Occurrence:
-    row: Row
-    field: str
-    pointer: str
-    # False where the text is in a number, a choice or a condition's key.
-    erasable: bool
+# A common word is in thousands of records, and a sample is enough to show that.
+MOST_LISTED = 500
+# The parts of an export that come from its evaluation.
+OWN_PARTS = ("document", "results", "cautions", "corrections", "notes", "redactions", "withdrawal")
 
 
 @dataclass(frozen=True, slots=True)
 class Preview:
-    occurrences: list[Occurrence]
+    occurrences: list[texts.Occurrence]
     # The ledger indexes of the exports that would be erased.
     exports: list[int]
-    # Other evaluations that hold the text, such as copies. Each needs a redaction of its own.
+    # Condition keys that would be replaced, and those of them that the ledger has a digest of.
+    keys: list[str]
+    signed_keys: list[str]
+    # Other evaluations, and sources, that hold the text. Each needs a redaction of its own.
     elsewhere: list[str]
+    sources: list[str]
 
 
 def preview(*, evaluation_id: str, data: object, actor: Actor) -> Preview:
     actor.require(Role.EDITOR)
-    text = parse(actions.FindText, data).text
-    evaluation = evaluations.get(evaluation_id)
-    return Preview(
-        occurrences=list(_occurrences(_rows(evaluation), text)),
-        exports=[export.pk for export in _exports_holding(evaluation, text)],
-        elsewhere=_other_evaluations_holding(evaluation, text),
-    )
+    return _preview(evaluations.get(evaluation_id), parse(actions.FindText, data).text)
+
+
+def preview_source(*, slug: str, data: object, actor: Actor) -> Preview:
+    actor.require(Role.EDITOR)
+    return _preview(sources.get(slug), parse(actions.FindText, data).text)
 
 
 @writing()
 def redact_evaluation(*, evaluation_id: str, data: object, actor: Actor) -> Evaluation:
     editor = actor.require(Role.EDITOR)
-    text, reason = _text_and_reason(data)
     evaluation = evaluations.get(evaluation_id)
-    rows, held = list(_rows(evaluation)), _exports_holding(evaluation, text)
+    redactor, reason = _request(evaluation, data)
+    held = list(_exports_holding(evaluation, redactor))
     redaction = Redaction.objects.create(
         evaluation=evaluation, reason=reason, by=editor.byline, public=bool(held)
     )
-    _rewrite(rows, text, redaction)
+    _rewrite(evaluation, redactor, redaction)
 
     evaluation = evaluations.get(evaluation_id)
     in_review = evaluation.state == State.IN_REVIEW
     states.move(evaluation, State.DRAFT if in_review else State(evaluation.state))
     if held:
-        _replace_exports(evaluation, held, text, redaction)
+        _replace_exports(evaluation, held, evaluation, redactor, redaction)
+        search.index(evaluation)
     changelog.record(Action.REDACTED, actor, evaluation, comment=reason)
     return evaluation
 
 
 @writing()
 def redact_source(*, slug: str, data: object, actor: Actor) -> Source:
+    """Each record whose exports held the text says so, under the same reason."""
     editor = actor.require(Role.EDITOR)
-    text, reason = _text_and_reason(data)
     source = sources.get(slug)
-    rows: list[Row] = [*source.reviews.all(), *source.redactions.all(), *sources.log(source)]
-    redaction = Redaction.objects.create(
-        source=source, reason=reason, by=editor.byline, public=True
-    )
-    _rewrite(rows, text, redaction)
+    redactor, reason = _request(source, data)
+    held: defaultdict[str, list[tuple[int, Edition]]] = defaultdict(list)
+    for index, edition in _exports_holding(source, redactor):
+        held[edition.evaluation_id].append((index, edition))
+    notice = {"reason": reason, "by": editor.byline, "public": True}
+    _rewrite(source, redactor, Redaction.objects.create(source=source, **notice))
+    for record_id, its_exports in held.items():
+        record = evaluations.get(record_id)
+        redaction = Redaction.objects.create(evaluation=record, **notice)
+        _replace_exports(record, its_exports, source, redactor, redaction)
+        changelog.record(Action.REDACTED, actor, record, subject=slug, comment=reason)
     changelog.record(Action.SOURCE_REDACTED, actor, subject=slug, comment=reason)
     return sources.get(slug)
 
 
-def _text_and_reason(data: object) -> tuple[str, str]:
-    request = parse(actions.Redact, data)
-    # The reason may quote the secret, so it is only checked as public text once that is gone.
-    reason = redact(request.reason, request.text)
-    return request.text, parse(actions.PublicReason, {"reason": reason}).reason
-
-
-def _rows(evaluation: Evaluation) -> Iterable[Row]:
-    return chain(
-        evaluation.revisions.order_by("number"),
-        Correction.objects.filter(edition__evaluation=evaluation).select_related("edition"),
-        evaluation.notes.all(),
-        Withdrawal.objects.filter(evaluation=evaluation),
-        evaluation.redactions.all(),
-        evaluation.log.exclude(comment=""),
-        evaluation.reports.all(),
+def _preview(owner: Owner, text: str) -> Preview:
+    redactor = _redactor(owner, text)
+    held = dict(_exports_holding(owner, redactor))
+    published = {result["key"] for edition in held.values() for result in edition.results}
+    return Preview(
+        occurrences=texts.occurrences(owner, redactor),
+        exports=list(held),
+        keys=list(redactor.new_keys),
+        signed_keys=[key for key in redactor.new_keys if key in published],
+        elsewhere=_others(texts.holders(texts.EVALUATION_TABLES, text), owner),
+        sources=_others(texts.holders(texts.SOURCE_TABLES, text), owner),
     )
 
 
-def _occurrences(rows: Iterable[Row], text: str) -> Iterator[Occurrence]:
-    for row in rows:
-        for field in row.text_fields:
-            for pointer, erasable in occurrences(getattr(row, field), text):
-                yield Occurrence(row, field, pointer, erasable)
+def _others(holders: Iterator[str], owner: Owner) -> list[str]:
+    found: dict[str, None] = {}
+    for holder in holders:
+        if holder != owner.pk:
+            found[holder] = None
+        if len(found) == MOST_LISTED:
+            break
+    return list(found)
 
 
-def _rewrite(rows: list[Row], text: str, redaction: Redaction) -> None:
-    found = list(_occurrences(rows, text))
-    erasable = dict.fromkeys(place.row for place in found if place.erasable)
-    if not erasable:
+def _redactor(owner: Owner, text: str) -> Redactor:
+    if isinstance(owner, Source):
+        return Redactor(text)
+    return Redactor(text, owner.revisions.order_by("number").values_list("document", flat=True))
+
+
+def _request(owner: Owner, data: object) -> tuple[Redactor, str]:
+    """What to destroy, and the reason to give."""
+    request = parse(actions.Redact, data)
+    redactor = _redactor(owner, request.text)
+    found = texts.occurrences(owner, redactor)
+    if not any(place.erasable for place in found):
         raise invalid(
             "/text",
             "not_found",
-            "That text is only where it cannot be redacted: in numbers, dates, choices, keys, "
-            "digests or the mark of an earlier redaction."
+            "That text is only where it cannot be redacted: in numbers, dates, choices, digests, "
+            "bylines or a source's short name."
             if found
-            else "That text was not found. Copy it exactly: capital letters matter.",
+            else "That text was not found here. Check its spelling.",
         )
-    for row in erasable:
-        for field in row.text_fields:
-            setattr(row, field, redact(getattr(row, field), text))
+    # The reason may quote the secret, so it is only checked as public text once that is gone.
+    reason = parse(actions.PublicReason, {"reason": redactor.redact(request.reason)}).reason
+    return redactor, reason
+
+
+def _rewrite(owner: Owner, redactor: Redactor, redaction: Redaction) -> None:
+    for row in list(texts.rows(owner)):
+        values = {field: getattr(row, field) for field in row.text_fields}
+        if (redacted := redactor.redact(values)) == values:
+            continue
+        if isinstance(row, Edition):
+            redacted["results_sha256"] = results_sha256(redacted)
         if isinstance(row, Redactable):
-            row.last_redaction = redaction
-        row.save()
+            redacted["last_redaction"] = redaction
+        type(row)._default_manager.filter(pk=row.pk).update(**redacted)
     jobs.owe(Job.Kind.SCRUB)
 
 
-def _exports_holding(evaluation: Evaluation, text: str) -> list[Export]:
-    stored = Export.objects.filter(edition__evaluation=evaluation, body__isnull=False)
-    return [
-        export
-        for export in stored.select_related("edition").order_by("pk")
-        if redact_export(content := json.loads(bytes(export.body or b"")), text) != content
-    ]
+def _redacted_copy(export: dict[str, Any], owner: Owner, redactor: Redactor) -> dict[str, Any]:
+    if isinstance(owner, Evaluation):
+        return export | {part: redactor.redact(export[part]) for part in OWN_PARTS}
+    cited = [redactor.redact(s) if s["slug"] == owner.pk else s for s in export["sources"]]
+    return export | {"sources": cited}
+
+
+def _exports_holding(owner: Owner, redactor: Redactor) -> Iterator[tuple[int, Edition]]:
+    for stored, export in texts.exports(owner):
+        if _redacted_copy(export, owner, redactor) != export:
+            yield stored.pk, stored.edition
 
 
 def _replace_exports(
-    evaluation: Evaluation, held: list[Export], text: str, redaction: Redaction
+    record: Evaluation,
+    held: list[tuple[int, Edition]],
+    owner: Owner,
+    redactor: Redactor,
+    redaction: Redaction,
 ) -> None:
-    older = sorted({export.edition for export in held} - {evaluation.live}, key=lambda e: e.number)
-    ledger.append(
-        LedgerEntry.Action.REDACTED,
-        [(edition, exports.without(text, edition)) for edition in older],
-    )
+    """Erase the exports that held the text, and give each of their editions a new one."""
+    redactions = notices.of_records([record.pk])[record.pk]["redactions"]
+    older = Edition.objects.filter(pk__in={edition.pk for _, edition in held} - {record.live.pk})
+    for edition in older.order_by("number"):
+        export = _redacted_copy(records.edition(record.pk, edition.number).export, owner, redactor)
+        body = canonical(export | {"redactions": redactions, "export": exports.stamp()})
+        ledger.append(LedgerEntry.Action.REDACTED, [(edition, body)])
     # The live edition is reissued even if it never held the text, so that it tells readers.
-    exports.issue(evaluation, LedgerEntry.Action.REDACTED)
-    Export.objects.filter(pk__in=[export.pk for export in held]).update(
-        body=None, last_redaction=redaction
-    )
-    search.index(evaluation)
-
-
-def _other_evaluations_holding(evaluation: Evaluation, text: str) -> list[str]:
-    as_stored = json.dumps(text, ensure_ascii=False)[1:-1]
-    candidates = Revision.objects.filter(document__contains=as_stored).exclude(
-        evaluation=evaluation
-    )
-    # Common words are in thousands of documents, and a sample is enough to show that.
-    sample = candidates.values_list("evaluation_id", "document")[:500]
-    return list(dict.fromkeys(pk for pk, document in sample if redact(document, text) != document))
+    exports.issue(record, LedgerEntry.Action.REDACTED)
+    erased = Export.objects.filter(pk__in=[index for index, _ in held])
+    erased.update(body=None, last_redaction=redaction)

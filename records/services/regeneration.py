@@ -1,17 +1,25 @@
-"""New exports for the records that cite a reviewed source.
+"""New exports for the records that cite a source that was reviewed or corrected.
 
 What is owed is read from the records themselves, so the work can be repeated, shared or cut off
 at any point, and each record still gets exactly one new export.
 """
 
 import time
-from typing import Any
 
 from django.db import OperationalError, connection
 from django.db.models import F, QuerySet
 
-from records.models import Action, Evaluation, Interface, Job, LedgerEntry, SourceReview
-from records.selectors import sources
+from records.models import (
+    Action,
+    Evaluation,
+    Interface,
+    Job,
+    LedgerEntry,
+    Source,
+    SourceReview,
+    State,
+)
+from records.selectors import ledger, sources
 from records.services import changelog, exports, jobs
 from records.services.actors import Actor
 from records.services.lock import writing
@@ -21,29 +29,33 @@ BATCH = 250
 SQLITE_PAUSE = 0.11
 
 
+def enqueue(source: Source, review: SourceReview | None = None) -> None:
+    jobs.owe(Job.Kind.REGENERATE, source=source, review=review, ledger_size=ledger.size())
+
+
 def run(job: Job) -> None:
-    review = job.review
-    assert review is not None
-    owed = sources.citing(review.source_id).filter(record__exported_review__lt=review.pk)
-    Job.objects.filter(pk=job.pk).update(total=F("done") + owed.count())
-    positions: QuerySet[Any, Any] = owed.order_by("record_id").values_list("record_id", flat=True)
+    positions = list(_stale(job).order_by("position").values_list("position", flat=True))
+    Job.objects.filter(pk=job.pk).update(total=F("done") + len(positions))
     failures: list[str] = []
-    last = -1
-    while batch := list(positions.filter(record_id__gt=last)[:BATCH]):
-        failures += _regenerate_each(job, review, batch)
-        last = batch[-1]
+    for start in range(0, len(positions), BATCH):
+        failures += _regenerate_each(job, positions[start : start + BATCH])
     if failures:
         raise jobs.Unfinished(f"{len(failures)} could not be exported. " + " ".join(failures[:5]))
     with writing():
-        changelog.record(
-            Action.EXPORTS_REGENERATED, Actor(None, Interface.WORKER), subject=review.source_id
-        )
+        worker = Actor(None, Interface.WORKER)
+        changelog.record(Action.EXPORTS_REGENERATED, worker, subject=job.source_id or "")
 
 
-def _regenerate_each(job: Job, review: SourceReview, positions: list[int]) -> list[str]:
+def _stale(job: Job) -> QuerySet[Evaluation]:
+    """Records whose export is older than the job. Nobody reviews the sources of a withdrawn one."""
+    citing = Evaluation.objects.filter(edition__sources=job.source_id, export__lt=job.ledger_size)
+    return citing.exclude(state=State.WITHDRAWN) if job.review_id else citing
+
+
+def _regenerate_each(job: Job, positions: list[int | None]) -> list[str]:
     """Halve a batch that fails until the bad records stand alone, and describe those."""
     try:
-        while _regenerate(job, review, positions):
+        while _regenerate(job, positions):
             pass
     except OperationalError:
         raise  # The database's trouble, not a record's.
@@ -55,19 +67,23 @@ def _regenerate_each(job: Job, review: SourceReview, positions: list[int]) -> li
         return [
             failure
             for part in (positions[:half], positions[half:])
-            for failure in _regenerate_each(job, review, part)
+            for failure in _regenerate_each(job, part)
         ]
     return []
 
 
-def _regenerate(job: Job, review: SourceReview, positions: list[int]) -> bool:
+def _regenerate(job: Job, positions: list[int | None]) -> bool:
     """Serialise outside the lock and recheck inside it. True if any must be tried again."""
     started = time.monotonic()
-    owed = Evaluation.objects.filter(position__in=positions, exported_review__lt=review.pk)
-    rendered = exports.render(list(owed.select_related("edition__revision").order_by("position")))
+    catalogue = sources.catalogue()
+    owed = Evaluation.objects.filter(position__in=positions, export__lt=job.ledger_size)
+    records = list(owed.select_related("edition__revision").order_by("position"))
+    rendered = exports.render(records, catalogue)
     if connection.vendor == "sqlite" and len(positions) == BATCH:
         time.sleep(max(0, SQLITE_PAUSE - (time.monotonic() - started)))
     with writing():
+        if sources.catalogue() != catalogue:
+            return True
         # Anything public that happened meanwhile made an export, which this one must not undo.
         current = set(owed.values_list("export_id", flat=True))
         fresh = [item for item in rendered if item.evaluation.export_id in current]

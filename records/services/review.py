@@ -1,26 +1,12 @@
 """What an editor does with work in review: publish it, or send it back."""
 
-import json
-from hashlib import sha256
-
-from records.domain import actions, diff, metrics
-from records.domain.export import canonical
+from records.domain import actions
 from records.domain.parsing import parse
 from records.domain.refusals import Forbidden
 from records.domain.validation import Need
-from records.models import (
-    Action,
-    Condition,
-    Correction,
-    Edition,
-    Evaluation,
-    LedgerEntry,
-    Role,
-    State,
-    User,
-)
+from records.models import Action, Evaluation, LedgerEntry, Role, State, User
 from records.selectors import evaluations, ledger, sources
-from records.services import changelog, documents, exports, reruns, search, states
+from records.services import changelog, documents, editions, exports, reruns, search, states
 from records.services.actors import Actor
 from records.services.lock import writing
 
@@ -45,13 +31,13 @@ def approve(*, evaluation_id: str, data: object, actor: Actor) -> Evaluation:
     else:
         evaluation.position = ledger.size()
         evaluation.confirmed_review = catalogue.newest_review
-    evaluation.edition = _create_edition(evaluation, editor, contributors)
+    evaluation.edition = editions.create(evaluation, editor, contributors, catalogue)
     evaluation.settled_revision = evaluation.head.number
     states.move(evaluation, State.PUBLISHED)
 
     action = LedgerEntry.Action.CORRECTED if previous else LedgerEntry.Action.PUBLISHED
-    exports.issue(evaluation, action, catalogue)
-    search.index(evaluation, catalogue)
+    exports.issue(evaluation, action)
+    search.index(evaluation)
     notice = evaluation.head.notice
     changelog.record(Action.APPROVED, actor, evaluation, comment=notice["reason"] if notice else "")
     reruns.link(evaluation, actor)
@@ -76,34 +62,3 @@ def _require_alone(contributors: list[User], alone: bool) -> None:
             "You worked on this, and so did every other editor. You can publish it alone, and the"
             " record will say that no second editor checked it."
         )
-
-
-def _create_edition(evaluation: Evaluation, editor: User, contributors: list[User]) -> Edition:
-    revision, previous = evaluation.head, evaluation.edition
-    results = canonical(metrics.results(revision.document))
-    edition = Edition.objects.create(
-        evaluation=evaluation,
-        number=previous.number + 1 if previous else 1,
-        revision=revision,
-        results=json.loads(results),
-        results_sha256=sha256(results).hexdigest(),
-        approved_by=editor,
-        review={
-            "logged_by": [person.byline for person in contributors],
-            "approved_by": editor.byline,
-            "second_editor": editor not in contributors,
-        },
-    )
-    Condition.objects.bulk_create(
-        Condition(edition=edition, key=condition["key"], **condition["counts"])
-        for condition in revision.document["conditions"]
-    )
-    if previous:
-        Correction.objects.create(
-            edition=edition,
-            kind=revision.notice["kind"],
-            reason=revision.notice["reason"],
-            evidence=revision.notice["evidence"] or "",
-            changes=diff.changes(previous.revision.document, revision.document),
-        )
-    return edition

@@ -2,14 +2,18 @@ from django.db.models import Exists, OuterRef
 
 from records.domain import search
 from records.models import Evaluation, FilterValue, SearchTerm
-from records.selectors import sources
 
 
-def index(evaluation: Evaluation, catalogue: sources.Catalogue | None = None) -> None:
+def index(evaluation: Evaluation) -> None:
     """Make the register find this record by its live edition, and by nothing else."""
-    document = evaluation.live.revision.document
-    cited = [source["slug"] for source in (catalogue or sources.catalogue()).cited_by(document)]
-    wanted = search.record_terms(document, status=str(evaluation.status), sources=cited)
+    edition = evaluation.live
+    document = edition.revision.document
+    wanted = search.word_terms(document) | search.filter_terms(
+        document,
+        status=str(evaluation.status),
+        kinds=edition.conditions.values_list("kind", flat=True),
+        sources=edition.citations.values_list("source", flat=True),
+    )
     held = SearchTerm.objects.filter(record=evaluation)
     present = set(held.values_list("term", flat=True))
     SearchTerm.objects.bulk_create(

@@ -1,12 +1,14 @@
 """Sources and their reviews. Nothing here, or anywhere, fetches a source's address."""
 
+from datetime import date
+
 from records.domain import actions
 from records.domain.parsing import parse
 from records.domain.problems import invalid
 from records.domain.sources import SEED_CREDIT, SEED_REVIEWED_ON, SEED_SOURCES
-from records.models import Action, Finding, Job, Role, Source, SourceReview
+from records.models import Action, Finding, Role, Source, SourceCorrection, SourceReview
 from records.selectors import sources
-from records.services import changelog, jobs
+from records.services import changelog, regeneration
 from records.services.actors import Actor
 from records.services.lock import writing
 
@@ -23,11 +25,40 @@ def add(*, data: object, actor: Actor) -> Source:
 
 
 @writing()
+def correct(*, slug: str, data: object, actor: Actor) -> Source:
+    """Change a source's title or address, and give each record that cites it a new export."""
+    editor = actor.require(Role.EDITOR)
+    source = sources.get(slug)
+    request = parse(actions.CorrectSource, data)
+    title = request.title or source.title
+    url = request.url or ("" if isinstance(data, dict) and "url" in data else source.url)
+    if (title, url) == (source.title, source.url):
+        return source
+    SourceCorrection.objects.create(
+        source=source,
+        previous_title=source.title,
+        previous_url=source.url,
+        reason=request.reason,
+        by=editor.byline,
+    )
+    source.title, source.url = title, url
+    source.save()
+    regeneration.enqueue(source)
+    changelog.record(Action.SOURCE_CORRECTED, actor, subject=slug, comment=request.reason)
+    return sources.get(slug)
+
+
+@writing()
 def log_review(*, slug: str, data: object, actor: Actor) -> SourceReview:
-    """Record a look at a source, and owe a new export to each record that cites it."""
+    """Record a look at a source, and give each record that cites it a new export."""
     editor = actor.require(Role.EDITOR)
     source = sources.get(slug)
     request = parse(actions.ReviewSource, data)
+    # Reviews are kept in order, so that the latest by date is also the last that was logged.
+    latest = source.reviews.first()
+    if latest and date.fromisoformat(request.reviewed_on) < latest.reviewed_on:
+        detail = f"It was last reviewed on {latest.reviewed_on}. Give that day or a later one."
+        raise invalid("/reviewed_on", "out_of_range", detail)
     review = SourceReview.objects.create(
         source=source,
         reviewed_on=request.reviewed_on,
@@ -35,7 +66,7 @@ def log_review(*, slug: str, data: object, actor: Actor) -> SourceReview:
         note=request.note or "",
         by=editor.byline,
     )
-    jobs.owe(Job.Kind.REGENERATE, review=review)
+    regeneration.enqueue(source, review)
     changelog.record(
         Action.SOURCE_REVIEWED,
         actor,

@@ -9,7 +9,6 @@ import json
 import os
 import random
 import sys
-from hashlib import sha256
 from itertools import accumulate
 
 SYLLABLES = "ba den fi go har ki lum mo nor pe ril sa tev vo".split()  # noqa: SIM905
@@ -85,19 +84,19 @@ def _publish(documents, reporter, editor):
     from django.db.models import OuterRef, Subquery
 
     from records import models
-    from records.domain import metrics
-    from records.domain.export import canonical
+    from records.domain.digests import figures_sha256, results_sha256
+    from records.domain.export import freeze
     from records.selectors import ledger, sources
     from records.services import exports
 
-    first, newest_review = ledger.size(), sources.catalogue().newest_review
+    first, catalogue = ledger.size(), sources.catalogue()
     records = models.Evaluation.objects.bulk_create(
         models.Evaluation(
             state="published",
             created_by=reporter,
             settled_revision=1,
             position=first + offset,
-            confirmed_review=newest_review,
+            confirmed_review=catalogue.newest_review,
         )
         for offset in range(len(documents))
     )
@@ -111,17 +110,23 @@ def _publish(documents, reporter, editor):
             evaluation=revision.evaluation,
             number=1,
             revision=revision,
-            results=json.loads(results := canonical(metrics.results(revision.document))),
-            results_sha256=sha256(results).hexdigest(),
+            **(frozen := freeze(revision.document)),
+            results_sha256=results_sha256(frozen),
+            figures_sha256=figures_sha256({"document": revision.document, **frozen}),
             review=review,
             approved_by=editor,
         )
         for revision in revisions
     )
     models.Condition.objects.bulk_create(
-        models.Condition(edition=edition, key=condition["key"], **condition["counts"])
+        models.Condition(edition=edition, **models.Condition.columns(condition))
         for edition in editions
         for condition in edition.revision.document["conditions"]
+    )
+    models.Citation.objects.bulk_create(
+        models.Citation(edition=edition, source_id=source["slug"])
+        for edition in editions
+        for source in catalogue.cited_by(edition.revision.document)
     )
     models.ChangeLogEntry.objects.bulk_create(
         models.ChangeLogEntry(
@@ -147,7 +152,7 @@ def _publish(documents, reporter, editor):
     )
     for edition in editions:
         edition.evaluation.edition = edition
-    exports.store(exports.render(records), models.LedgerEntry.Action.PUBLISHED)
+    exports.store(exports.render(records, catalogue), models.LedgerEntry.Action.PUBLISHED)
     _index(records)
 
 
@@ -165,8 +170,12 @@ def _index(records):
         (term, record.position)
         for record in records[20:]
         for document in [record.live.revision.document]
-        for term in search.record_terms(
-            document, status="published", sources=[s["slug"] for s in catalogue.cited_by(document)]
+        for term in search.word_terms(document)
+        | search.filter_terms(
+            document,
+            status="published",
+            kinds=[condition["kind"] for condition in document["conditions"]],
+            sources=[source["slug"] for source in catalogue.cited_by(document)],
         )
     )
     bulk.insert(SearchTerm, ["term", "record_id"], rows)

@@ -68,5 +68,12 @@ def test_a_released_register_serves_the_same_bytes_regenerates_and_verifies(
 
     impossible = f"evaluations/{before['Impossible pairing']['id']}"
     editor.post(f"{impossible}/redact", json={"text": "pairing", "reason": "A"}).raise_for_status()
-    installation.run("verify")
-    installation.run("verify", "--url", installation.url, "--state", tmp_path / "state")
+    name = {"text": "Zelda Quillfeather", "reason": "Private"}
+    for path in (f"evaluations/{before['Corrected']['id']}", "sources/tip"):
+        editor.post(f"{path}/redact", json=name).raise_for_status()
+    for entry in editor.get("changes?limit=500").json()["results"]:
+        assert "zelda" not in editor.get(f"changes/{entry['index']}/export").text.lower()
+    # Edition 2 was exported with a digest of its figures before its key went, and 1 was not.
+    for options in ([], ["--url", installation.url, "--state", tmp_path / "state"]):
+        [unproved, _] = installation.run("verify", *options).stdout.splitlines()
+        assert "redacts a key in edition 1" in unproved

@@ -1,6 +1,7 @@
 import pytest
 
-from records.domain.export import calculate, canonical
+from records.domain.digests import canonical
+from records.domain.export import calculate
 from records.domain.validation import Need, validate
 from tests.domain.documents import PUBLISHER, as_typed, at, cases, edited, problems
 

@@ -6,11 +6,12 @@ from jsonschema import Draft202012Validator
 
 from records.domain.cautions import cautions
 from records.domain.diff import changes
+from records.domain.digests import canonical
 from records.domain.examples import example
-from records.domain.export import build_export, calculate, canonical, timestamp
-from records.domain.metrics import results
-from records.domain.redaction import redact_export
+from records.domain.export import build_export, calculate, freeze, timestamp
+from records.domain.redaction import Redactor
 from records.domain.schemas import document_schema, export_schema
+from records.services.redaction import OWN_PARTS
 from tests.domain.documents import PUBLISHER, cases, edited
 
 EXPORT = Draft202012Validator(export_schema())
@@ -122,7 +123,7 @@ def test_a_redacted_export_with_a_history_fits_the_schema():
     correction = {"edition": 2, "kind": "update", "reason": "More", "evidence": None}
     export = build_export(
         document=document,
-        results=results(document),
+        frozen=freeze(document),
         publisher=PUBLISHER,
         created_at=NOW,
         source_changed=True,
@@ -139,8 +140,8 @@ def test_a_redacted_export_with_a_history_fits_the_schema():
         review={"logged_by": ["The reporter"], "approved_by": "The editor", "second_editor": True},
         export={"generated_at": NOW, "salt": "0" * 32},
     )
-    redacted = redact_export(export, "http")
+    redacted = export | {part: Redactor("http").redact(export[part]) for part in OWN_PARTS}
     assert len(redacted["document"]["title"]) > 200
     EXPORT.validate(redacted)
-    assert cautions(redacted["document"], source_changed=True) == export["cautions"]
+    assert cautions(redacted["document"]) == export["cautions"][1:]
     assert export["cautions"][0]["code"] == "source_changed"

@@ -6,8 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
+from records.domain.digests import canonical
 from records.domain.examples import example
-from records.domain.export import calculate, canonical
+from records.domain.export import calculate
 from records.domain.problems import Invalid
 from records.domain.schemas import document_schema
 from records.domain.validation import Need, document_from, examine, missing, validate

@@ -7,7 +7,7 @@ from django.db.migrations.loader import MigrationLoader
 
 from records.models import Condition, Export, Redaction, Revision, triggers
 from records.models.history import History
-from records.services import notices, redaction
+from records.services import notices, redaction, sources
 from tests.newsroom import document
 
 HISTORY = [m for m in apps.get_app_config("records").get_models() if issubclass(m, History)]
@@ -18,6 +18,8 @@ def history(transactional_db, newsroom):
     record = newsroom.correct(newsroom.publish(), document(title="A secret"))
     newsroom.act(notices.add_note, record, text="A note")
     newsroom.act(redaction.redact_evaluation, record, text="secret", reason="Private")
+    correction = {"title": "New", "reason": "Mistyped"}
+    sources.correct(slug="synthid-toolkit", data=correction, actor=newsroom.editor)
     newsroom.act(notices.withdraw, record, reason="Wrong")
 
 
@@ -32,7 +34,7 @@ def sql(statement):
 
 
 def test_no_history_table_can_be_updated_deleted_from_or_truncated(history):
-    assert len(HISTORY) == 15
+    assert len(HISTORY) == 16
     for model in HISTORY:
         table, rows = model._meta.db_table, list(model.objects.all())
         field = model._meta.fields[-1]

@@ -5,8 +5,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from records.domain import export as format_
 from records.domain.refusals import Conflict
-from records.models import Job
+from records.models import Job, SearchTerm
 from records.selectors import ledger, sources
 from records.services import exports, jobs, notices, redaction, regeneration
 from records.services import sources as source_services
@@ -86,8 +87,8 @@ def test_what_lands_during_a_regeneration_is_not_undone(newsroom, monkeypatch, a
     newsroom.review_source(TOOLKIT)
     render = exports.render
 
-    def render_then_interfere(evaluations):
-        rendered = render(evaluations)
+    def render_then_interfere(*arguments):
+        rendered = render(*arguments)
         monkeypatch.undo()
         if action == "correct":
             newsroom.correct(record, CITING | {"title": "New"})
@@ -165,7 +166,82 @@ def test_a_source_is_due_when_never_or_too_long_ago_reviewed(newsroom, settings)
 
 
 @pytest.mark.parametrize(
-    ("day", "code"), [("2999-01-01", "out_of_range"), ("01/02/2026", "invalid"), (0, "invalid")]
+    ("day", "code"),
+    [
+        ("2999-01-01", "out_of_range"),
+        ("0027-01-01", "out_of_range"),
+        ("01/02/2026", "invalid"),
+        (0, "invalid"),
+    ],
 )
 def test_a_review_needs_a_real_day_that_has_come(newsroom, day, code):
     assert refusal(newsroom.review_source, TOOLKIT, reviewed_on=day) == {("/reviewed_on", code)}
+
+
+def test_a_review_cannot_be_dated_before_the_latest(newsroom):
+    newsroom.review_source(TOOLKIT, reviewed_on="2026-12-02")
+    problems = refusal(newsroom.review_source, TOOLKIT, "changed", reviewed_on="2026-12-01")
+    assert problems == {("/reviewed_on", "out_of_range")}
+    assert newsroom.review_source(TOOLKIT, "changed", reviewed_on="2026-12-02")
+
+
+def test_an_old_edition_is_exported_as_it_was_whatever_a_later_version_would_say(
+    newsroom, monkeypatch
+):
+    record = newsroom.publish(CITING)
+    before = newsroom.export(record)
+    monkeypatch.setattr(format_, "VERSION", "9.9.9")
+    monkeypatch.setattr(format_, "ASSUMPTIONS", ("Another assumption",))
+    monkeypatch.setattr(format_, "LIMITS", ())
+    monkeypatch.setattr(format_, "cautions", lambda document: [])
+    newsroom.review_source(TOOLKIT)
+    newsroom.work()
+
+    after = newsroom.export(record)
+    assert {part for part in after if after[part] != before[part]} == {"sources", "export"}
+    assert newsroom.export(newsroom.publish())["method"]["assumptions"] == ["Another assumption"]
+    assert inside.verify().faults == []
+
+
+def test_regeneration_does_not_depend_on_the_search_index(newsroom):
+    record = newsroom.publish(CITING)
+    SearchTerm.objects.filter(term=f"source:{TOOLKIT}").delete()
+    newsroom.review_source(TOOLKIT, "changed")
+    newsroom.work()
+    assert cautioned(newsroom, record)
+    assert "wrong filters" in inside.verify().faults[0]
+
+
+def correct_toolkit(newsroom, **data):
+    data = {"reason": "It was mistyped."} | data
+    return source_services.correct(slug=TOOLKIT, data=data, actor=newsroom.editor)
+
+
+def test_correcting_a_source_regenerates_each_record_that_cites_it_once(newsroom):
+    citing, withdrawn, _ = (newsroom.publish(each) for each in (CITING, CITING, document()))
+    newsroom.act(notices.withdraw, withdrawn, reason="Wrong")
+    address = sources.get(TOOLKIT).url
+    for _ in range(2):
+        assert correct_toolkit(newsroom, title="New").url == address
+        newsroom.work()
+    assert regenerated(newsroom) == [citing.pk, withdrawn.pk]
+    assert newsroom.export(withdrawn)["sources"][-1]["title"] == "New"
+    assert not cautioned(newsroom, citing)
+    assert correct_toolkit(newsroom, url=None).url == ""
+
+
+def test_a_job_does_not_publish_a_title_that_changed_while_it_worked(newsroom, monkeypatch):
+    record = newsroom.publish(CITING)
+    correct_toolkit(newsroom, title="A secret")
+    render = exports.render
+
+    def render_then_redact(*arguments):
+        rendered = render(*arguments)
+        monkeypatch.undo()
+        data = {"text": "secret", "reason": "Private"}
+        redaction.redact_source(slug=TOOLKIT, data=data, actor=newsroom.editor)
+        return rendered
+
+    monkeypatch.setattr(exports, "render", render_then_redact)
+    regeneration.run(Job.objects.get(kind="regenerate"))
+    assert newsroom.export(record)["sources"][-1]["title"] == "A [redacted]"

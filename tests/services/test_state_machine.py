@@ -3,14 +3,19 @@
 import random
 import re
 from collections import Counter
+from itertools import cycle
+from pathlib import Path
 
 import pytest
+from django.conf import settings
+from django.db import connection
 from django.test import Client
 
 from records.domain.problems import Invalid
+from records.domain.redaction import FIXED_FIELDS
 from records.domain.refusals import Refused
 from records.models import Job
-from records.selectors import evaluations
+from records.selectors import evaluations, texts
 from records.services import drafting, notices, redaction, regeneration, reports, review, sources
 from records.services.verification import inside
 from tests.newsroom import READER, document
@@ -141,8 +146,7 @@ class Machine:
         assert not (actor is cast.reporter and name in EDITORS_ONLY)
         return name
 
-    def check(self, pages):
-        assert inside.verify().faults == []
+    def public_paths(self, pages):
         paths = ["records", "records?status=withdrawn", "changes?limit=500", "sources"]
         paths += [f"changes/{entry['index']}/export" for entry in self.newsroom.entries()]
         paths += [f"records/{pk}" for pk in self.written]
@@ -150,7 +154,11 @@ class Machine:
         if pages:
             paths += ["/", "/corrections", "/sitemap.xml"]
             paths += [f"/records/{pk}{page}" for pk in self.written for page in ("", "/history")]
-        text = "".join(self.client.get(path).getvalue().decode() for path in paths)
+        return paths
+
+    def check(self, pages):
+        assert inside.verify().faults == []
+        text = "".join(self.client.get(p).getvalue().decode() for p in self.public_paths(pages))
         assert set(re.findall(r"word\d{4}x", text)) == self.public - self.destroyed
         for pk in self.written:
             assert self.editions[pk] or self.client.get(f"/api/v1/records/{pk}").status_code == 404
@@ -165,3 +173,94 @@ def test_nothing_private_is_ever_public_and_verify_always_passes(newsroom, seed)
             done[name] += 1
             machine.check(pages=name in ("redact", "send_back", "submit"))
         assert done.total() < 200, f"Some action never succeeds: {done}"
+
+
+MARKER = "Zelda Quillfeather"
+SPELLINGS = [
+    MARKER,
+    "ZELDA QUILLFEATHER",
+    "zelda\u00a0quillfeather",
+    "Zelda\nQuillfeather",
+    "Zelda Quill\u00adfeather",
+    "Ｚｅｌｄａ Ｑｕｉｌｌfeather",
+]
+
+
+class MarkedMachine(Machine):
+    """The same actions, with one name in every text that they store."""
+
+    def __init__(self, newsroom, seed):
+        self.spellings = cycle(SPELLINGS)
+        super().__init__(newsroom, seed)
+
+    def mark(self, text):
+        return f"{text} {next(self.spellings)}"
+
+    def word(self, evaluation):
+        return self.mark(super().word(evaluation))
+
+    def document(self, title):
+        marked = self.mark_texts(super().document(title) | {"limits": ["A limit"]})
+        marked["conditions"][0]["key"] = "edit-by-zelda-quillfeather"
+        return marked | {"reported_in": "https://example.org/Zelda%20Quillfeather"}
+
+    def mark_texts(self, value, field=""):
+        if isinstance(value, dict):
+            return {name: self.mark_texts(item, name) for name, item in value.items()}
+        if isinstance(value, list):
+            return [self.mark_texts(item, field) for item in value]
+        return self.mark(value) if isinstance(value, str) and field not in FIXED_FIELDS else value
+
+    def review_source(self, _, actor):
+        review = {"reviewed_on": "2026-12-01", "finding": "changed", "note": self.mark("Seen")}
+        sources.log_review(slug=SOURCE, data=review, actor=actor)
+        address = f"https://example.org/zelda-quillfeather/{next(self.words)}"
+        correction = {"title": self.mark("By"), "url": address, "reason": self.mark("For")}
+        sources.correct(slug=SOURCE, data=correction, actor=actor)
+
+    def report(self, evaluation, actor):
+        data = dict.fromkeys(["formula", "configuration", "evidence", "contact"], self.mark("By"))
+        report = reports.receive(record_id=evaluation.pk, data=data, client="", actor=actor)
+        closing = {"outcome": "no_change", "note": self.mark("Asked")}
+        reports.close(reference=report.reference, data=closing, actor=self.newsroom.editor)
+
+
+def holds_marker(content):
+    text = content.decode(errors="ignore") if isinstance(content, bytes) else content
+    return re.search("zelda|ｚｅｌｄａ|uillfeather|quill\u00ad", text, re.IGNORECASE) is not None
+
+
+def test_redacting_wherever_the_preview_points_leaves_the_text_nowhere(transactional_db, newsroom):
+    machine, done, editor = MarkedMachine(newsroom, seed=1), Counter(), newsroom.editor
+    while done.total() < 60 or set(done) != set(WEIGHTS):
+        if name := machine.attempt():
+            done[name] += 1
+    tables = [*texts.EVALUATION_TABLES, *texts.SOURCE_TABLES]
+    columns = {(table.model, field) for table in tables for field in table.model.text_fields}
+    unplanted = {
+        f"{model.__name__}.{field}"
+        for model, field in columns
+        if not holds_marker(repr(list(model.objects.values_list(field))))
+    }
+    assert unplanted <= {"Edition.results_sha256", "Edition.cautions", "Condition.baseline"}
+
+    first, request = next(iter(machine.written)), {"text": MARKER, "reason": "Private"}
+    preview = redaction.preview(evaluation_id=first, data={"text": MARKER}, actor=editor)
+    for pk in [first, *preview.elsewhere]:
+        redaction.redact_evaluation(evaluation_id=pk, data=request, actor=editor)
+    for slug in preview.sources:
+        redaction.redact_source(slug=slug, data=request, actor=editor)
+    newsroom.work()
+
+    assert inside.verify().faults == []
+    machine.client.force_login(editor.user)
+    paths = ["/desk", "/desk/log.csv", f"/desk/sources/{SOURCE}", "/api/v1/dataset.csv"]
+    paths += [f"/desk/evaluations/{pk}" for pk in machine.written]
+    for path in paths + machine.public_paths(pages=True):
+        assert not holds_marker(machine.client.get(path).getvalue()), path
+    for table in connection.introspection.table_names():
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT * FROM {table}")
+            assert not any(holds_marker(repr(value)) for value in cursor.fetchall()), table
+    for path in filter(Path.is_file, Path(settings.DATA_DIR).rglob("*")):
+        assert not holds_marker(path.read_bytes()), path

@@ -7,11 +7,13 @@ import pytest
 from django.db import connection
 from django.db.models import F
 
-from records.domain.export import canonical
+from records.domain import metrics
+from records.domain.digests import canonical, figures_sha256, results_sha256
 from records.domain.merkle import Frontier
 from records.models import (
     ChangeLogEntry,
     Checkpoint,
+    Citation,
     Condition,
     Correction,
     Edition,
@@ -105,6 +107,12 @@ PRIVATE_TAMPERING = {
     "document that was altered": lambda: first_revisions().update(document=document(title="X")),
     "broken JSON": lambda: sql("UPDATE records_revision SET document = '{'"),
     "altered results": lambda: Edition.objects.update(results=[]),
+    "altered description": lambda: Condition.objects.update(kind="none"),
+    "or pairing": lambda: Condition.objects.update(detected_both=1),
+    "sources that it cites": lambda: delete(Citation, "source_id = 'kirchenbauer-watermark'"),
+    "wrong filters": lambda: SearchTerm.objects.filter(term__startswith="kind:").delete(),
+    "altered version": lambda: Edition.objects.update(version="9.9.9"),
+    "or caution": lambda: Edition.objects.update(cautions=[]),
     "altered date": lambda: Edition.objects.filter(number=1).update(
         published_at=F("published_at") - timedelta(days=30)
     ),
@@ -186,3 +194,13 @@ def test_a_file_that_is_not_a_state_file_is_left_alone(tmp_path):
     with pytest.raises(outside.CannotVerify, match="not a state file"):
         outside.verify(url="http://127.0.0.1:1", state=tmp_path / "notes")
     assert (tmp_path / "notes").read_text() == "Mine"
+
+
+def test_a_redaction_cannot_cover_a_change_of_numbers(record, newsroom):
+    """The keyholder signs new counts, with results and digests to match, as a redaction."""
+    forged = document(changes={"/conditions/0/counts/tn": 998})
+    export = newsroom.export(record) | {"document": forged, "results": metrics.results(forged)}
+    edition = record.live
+    edition.results_sha256, edition.figures_sha256 = results_sha256(export), figures_sha256(export)
+    ledger_service.append(LedgerEntry.Action.REDACTED, [(edition, canonical(export))])
+    assert "Entry 4 changes the results" in inside.verify().faults[0]

@@ -6,8 +6,9 @@ from rest_framework.request import Request
 
 from records.api.responses import JSON
 from records.api.views.base import ViewSet
+from records.domain.digests import canonical
 from records.domain.document import DocumentModel
-from records.domain.export import calculate, canonical
+from records.domain.export import calculate
 from records.domain.schemas import ExportModel
 from records.domain.validation import document_from
 

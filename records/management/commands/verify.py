@@ -26,6 +26,8 @@ class Command(BaseCommand):
             if hidden := len(verdict.faults) - len(lines):
                 lines.append(f"And {hidden:,} more.")
             raise CommandError("\n".join(["Verification failed.", *lines]))
+        for line in verdict.unproved:
+            self.stdout.write(f"Not proved: {line}")
         self.stdout.write(
             f"Verified. Ledger entries: {verdict.entries:,}. Records: {verdict.records:,}."
         )

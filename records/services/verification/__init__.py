@@ -8,3 +8,4 @@ class Verdict:
     entries: int
     records: int
     faults: list[str]
+    unproved: list[str]

@@ -9,21 +9,24 @@ from django.db.models import Count, F, Max, Q, QuerySet
 
 from records.domain import search
 from records.domain.audit import Audit
+from records.domain.cautions import SOURCE_CHANGED
+from records.domain.digests import figures_sha256
 from records.domain.document import COUNTS
 from records.domain.export import timestamp
 from records.models import (
     Action,
     ChangeLogEntry,
+    Citation,
     Condition,
     Edition,
     Evaluation,
     Export,
     SearchTerm,
-    Status,
 )
 from records.selectors import notices
 
 BATCH = 100
+CONDITION_COLUMNS = [field.name for field in Condition._meta.fields if field.name != "edition"]
 
 
 def faults(audit: Audit) -> Iterator[str]:
@@ -53,11 +56,14 @@ class _Batch:
         self.editions = _rows_by(
             "evaluation",
             Edition.objects.filter(evaluation__in=ids).order_by("number"),
-            *("id", "number", "published_at", "approved_by", "review", "results", "results_sha256"),
+            *("id", "number", "published_at", "approved_by", "review", "version", "method"),
+            *("results", "cautions", "results_sha256", "figures_sha256"),
             *("revision__number", "revision__document"),
         )
         conditions = Condition.objects.filter(edition__evaluation__in=ids)
-        self.conditions = _rows_by("edition", conditions, "key", *COUNTS)
+        self.conditions = _rows_by("edition", conditions.order_by("pk"), *CONDITION_COLUMNS)
+        citations = Citation.objects.filter(edition__evaluation__in=ids)
+        self.citations = _rows_by("edition", citations, "source")
         log = ChangeLogEntry.objects.filter(evaluation__in=ids)
         self.log = _rows_by("evaluation", log, "action", "edition", "revision", "user")
         exports = Export.objects.filter(edition__evaluation__in=ids)
@@ -65,10 +71,8 @@ class _Batch:
         self.latest: dict[int, Any] = dict(
             Export.objects.filter(pk__in=newest).values_list("edition", "body")
         )
-        # Every list, search and dataset finds a record by its status.
-        statuses = [search.term("status", status) for status in Status.values]
-        terms = SearchTerm.objects.filter(term__in=statuses, record__in=self.records)
-        self.listed: set[tuple[Any, str]] = set(terms.values_list("record_id", "term"))
+        terms = SearchTerm.objects.filter(record__in=self.records).exclude(term__startswith="word:")
+        self.terms = _rows_by("record", terms, "term")
 
     def faults(self) -> Iterator[str]:
         for record in self.records:
@@ -76,8 +80,6 @@ class _Batch:
                 found = list(self._record_faults(record))
             except (ValueError, LookupError, TypeError):
                 found = ["its editions, exports and ledger entries do not match up."]
-            if (record.position, search.term("status", str(record.status))) not in self.listed:
-                found.append("it is missing from the list of records.")
             yield from (f"Record {record.pk}: {fault}" for fault in found)
 
     def _record_faults(self, record: Evaluation) -> Iterator[str]:
@@ -95,6 +97,15 @@ class _Batch:
                 yield f"edition {edition.number} {fault}"
             if (edition.number, edition.revision__number, edition.approved_by) not in approvals:
                 yield f"the change log does not have the approval of edition {edition.number}."
+
+        filters = search.filter_terms(
+            export["document"],
+            status=export["status"],
+            kinds=[condition["kind"] for condition in export["document"]["conditions"]],
+            sources=[source["slug"] for source in export["sources"]],
+        )
+        if filters != {row.term for row in self.terms[record.position]}:
+            yield "it is missing from the list of records, or listed under the wrong filters."
 
         standing = {"status": record.status, "superseded_by": record.superseded_by_id}
         for part, value in (self.said[record.pk] | standing).items():
@@ -114,18 +125,28 @@ class _Batch:
         published = {c["key"]: c["counts"] for c in export["document"]["conditions"]}
         document = edition.revision__document
         in_document = {c["key"]: c["counts"] for c in document["conditions"]}
-        in_table = {
-            row.key: {count: getattr(row, count) for count in COUNTS}
-            for row in self.conditions[edition.id]
-        }
+        rows = self.conditions[edition.id]
+        in_table = {row.key: {count: getattr(row, count) for count in COUNTS} for row in rows}
         for key in sorted({*published, *in_document, *in_table}):
             if not published.get(key) == in_document.get(key) == in_table.get(key):
                 yield f"has an altered count in condition '{key}'."
         if in_document == published and document != export["document"]:
             yield "has a document that was altered after it was published."
-        signed = self.audit.results[edition.evaluation, edition.number]
-        if edition.results != export["results"] or edition.results_sha256 != signed:
+        for row, condition in zip(rows, export["document"]["conditions"], strict=False):
+            if not Condition.columns(condition).items() <= row._asdict().items():
+                yield f"has an altered description or pairing in condition '{condition['key']}'."
+        cited = {row.source for row in self.citations[edition.id]}
+        if cited != {source["slug"] for source in export["sources"]}:
+            yield "is not related to the sources that it cites."
+        signed = self.audit.editions[edition.evaluation, edition.number]
+        digests = signed["results_sha256"], signed.get("figures_sha256") or figures_sha256(export)
+        stored = edition.results_sha256, edition.figures_sha256
+        if edition.results != export["results"] or stored != digests:
             yield "has altered results."
+        cautions = [each for each in export["cautions"] if each["code"] != SOURCE_CHANGED["code"]]
+        frozen = edition.version, edition.method, edition.cautions
+        if frozen != (export["version"], export["method"], cautions):
+            yield "has an altered version, method or caution."
         if edition.review != export["review"]:
             yield "has altered bylines."
         if timestamp(edition.published_at) != export["published_at"]:

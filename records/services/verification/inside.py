@@ -35,7 +35,7 @@ def verify() -> Verdict:
         audit.faults.append(problem)
     _walk_ledger(audit, Installation.objects.get().verifier_key)
     faults = [*audit.faults, *audit.unexplained_erasures(), *editions.faults(audit)]
-    return Verdict(audit.tree.size, len(audit.current), faults)
+    return Verdict(audit.tree.size, len(audit.current), faults, audit.unproved)
 
 
 def _walk_ledger(audit: Audit, key: str) -> None:

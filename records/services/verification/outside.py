@@ -13,7 +13,7 @@ from urllib.request import urlopen
 
 from records.domain import checkpoint, merkle
 from records.domain.audit import Audit
-from records.domain.export import canonical
+from records.domain.digests import canonical
 from records.services.verification import Verdict
 
 LIST_PAGE = 200
@@ -40,7 +40,7 @@ def verify(*, url: str, state: Path) -> Verdict:
         draft = state.with_name(f"{state.name}.new")
         draft.write_text(json.dumps({"key": site.key, "checkpoint": site.note}, indent=1) + "\n")
         draft.replace(state)
-    return Verdict(audit.tree.size, len(audit.current), audit.faults)
+    return Verdict(audit.tree.size, len(audit.current), audit.faults, audit.unproved)
 
 
 def _recall(state: Path) -> tuple[str | None, checkpoint.TreeHead | None]:

@@ -85,22 +85,6 @@ class ConfirmManyForm(ConfirmForm):
     records = Checkboxes("Records", [])
 
 
-class RedactForm(PageForm):
-    # Some browsers send text away to check its spelling.
-    text = LongText(
-        "Text to destroy",
-        hint="Copy it exactly, with at least 4 characters. Capital letters matter.",
-        autocomplete="off",
-        spellcheck="false",
-    )
-    reason = LongText(
-        "Why is it being redacted?",
-        hint="Readers see this if the text was ever public. Say what kind of thing it was, "
-        "without repeating it.",
-        autocomplete="off",
-    )
-
-
 class SourceForm(PageForm):
     title = Text("Title", hint="As readers should see it under a record.")
     slug = Text(
@@ -118,6 +102,11 @@ class SourceForm(PageForm):
         inputmode="url",
         spellcheck="false",
     )
+
+
+class SourceCorrectionForm(SourceForm):
+    slug = None  # type: ignore[assignment]
+    reason = LongText("What was wrong?", hint="Readers can see this, with your byline.")
 
 
 class SourceReviewForm(PageForm):

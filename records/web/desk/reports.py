@@ -15,7 +15,7 @@ from records.selectors import reports as received
 from records.selectors import revisions
 from records.services import reports
 from records.services.actors import Actor
-from records.web.desk import remnants
+from records.web.desk import vacuum_warning
 from records.web.desk.forms import CloseReportForm, EmailedReportForm, FindReportForm
 from records.web.outcomes import attempt, form_page, posted
 from records.web.paging import cursor
@@ -77,7 +77,7 @@ def erase_contact(request: HttpRequest, reference: str) -> HttpResponse:
         return render(request, "desk/erase_contact.html", {"report": received.get(reference)})
     reports.erase_contact(reference=reference, actor=actor(request))
     messages.success(request, "The contact details are erased. Older backups still hold them.")
-    remnants.remind(request)
+    vacuum_warning.add_message(request)
     return redirect("report", reference)
 
 

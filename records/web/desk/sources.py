@@ -8,19 +8,19 @@ from records.models import Job, Role, Source
 from records.selectors import desk, records
 from records.selectors import sources as registered
 from records.services import sources
-from records.web.desk.forms import SourceForm, SourceReviewForm
+from records.web.desk.forms import SourceCorrectionForm, SourceForm, SourceReviewForm
 from records.web.outcomes import attempt, form_page, posted
 from records.web.staff import actor, staff
 
 
 @staff(Role.REPORTER)
 @require_safe
-def every(request: HttpRequest) -> HttpResponse:
+def source_list(request: HttpRequest) -> HttpResponse:
     return render(request, "desk/sources.html", {"rows": _described(list(registered.every()))})
 
 
 @staff(Role.EDITOR)
-def add(request: HttpRequest) -> HttpResponse:
+def add_source(request: HttpRequest) -> HttpResponse:
     form = SourceForm(posted(request))
     if source := attempt(form, lambda: sources.add(data=form.answers(), actor=actor(request))):
         messages.success(request, "The source is added. Log its first review below.")
@@ -28,8 +28,21 @@ def add(request: HttpRequest) -> HttpResponse:
     return form_page(request, "desk/add_source.html", form)
 
 
+@staff(Role.EDITOR)
+def correct_source(request: HttpRequest, slug: str) -> HttpResponse:
+    source = registered.get(slug)
+    form = SourceCorrectionForm(posted(request), initial={"title": source.title, "url": source.url})
+    # A blank address is sent as null, which clears it.
+    data = {"url": None} | form.answers()
+    if saved := attempt(form, lambda: sources.correct(slug=slug, data=data, actor=actor(request))):
+        changed = (saved.title, saved.url) != (source.title, source.url)
+        messages.success(request, "The source is corrected." if changed else "Nothing had changed.")
+        return redirect("source", slug)
+    return form_page(request, "desk/correct_source.html", form, source=source)
+
+
 @staff(Role.REPORTER)
-def one(request: HttpRequest, slug: str) -> HttpResponse:
+def source_detail(request: HttpRequest, slug: str) -> HttpResponse:
     source = registered.get(slug)
     if request.method == "POST":
         actor(request).require(Role.EDITOR)

@@ -37,9 +37,9 @@ def test_the_preview_says_where_text_is_and_changes_nothing(newsroom, editor):
 
     page = editor.post(at("redact_evaluation", record), {"text": SECRET})
     assert page.context["erasable"] == {
-        "Summary": ["revision 1"],
-        "Public note": ["by The editor"],
-        "Change log": ["note added"],
+        ("Summary", SECRET): ["revision 1"],
+        ("Public note", SECRET): ["by The editor"],
+        ("Change log", SECRET): ["note added"],
     }
     assert "2 stored exports will be erased" in words(page)
     assert at("redact_evaluation", copy) in page.text
@@ -48,9 +48,22 @@ def test_the_preview_says_where_text_is_and_changes_nothing(newsroom, editor):
 
 
 def test_the_preview_says_where_text_cannot_be_touched(newsroom, editor):
-    page = editor.post(at("redact_evaluation", newsroom.publish()), {"text": "edited"})
-    assert page.context["fixed"] == {"Edited: key": ["revision 1"]}
+    page = editor.post(at("redact_evaluation", newsroom.publish()), {"text": "The editor"})
+    assert {place for place, _ in page.context["fixed"]} == {"Byline"}
     assert "Destroy this text" not in page.text
+
+
+def test_the_preview_spells_out_what_cannot_be_seen(newsroom, editor):
+    record = newsroom.draft({"summary": "By ZELDA\u00a0Qu\u00adill"})
+    page = editor.post(at("redact_evaluation", record), {"text": "Zelda Quill"})
+    assert "ZELDA‹no-break space›Qu‹soft hyphen›ill" in words(page)
+
+
+def test_the_preview_says_that_a_guess_at_a_published_key_can_be_confirmed(newsroom, editor):
+    url = at("redact_evaluation", newsroom.publish())
+    assert "A guess at this key can still be confirmed" in words(
+        editor.post(url, {"text": "edited"})
+    )
 
 
 def test_redacted_text_goes_into_no_address_cookie_session_or_log(newsroom, editor, caplog):
@@ -65,7 +78,7 @@ def test_redacted_text_goes_into_no_address_cookie_session_or_log(newsroom, edit
     assert done.url == at("evaluation", record)
     after = editor.get(done.url)
     assert "Backups, mirrors" in words(after)
-    assert "still in at least one other evaluation" in words(after)
+    assert "is still in another evaluation" in words(after)
     assert newsroom.export(record)["document"]["summary"] == "[redacted]"
     sessions = [session.get_decoded() for session in Session.objects.all()]
     log = editor.get(at("change_log_csv")).getvalue().decode()
@@ -85,8 +98,9 @@ def test_a_review_note_can_be_redacted(newsroom, editor):
     slug = "synthid-toolkit"
     newsroom.review_source(slug, note=f"We hear that {SECRET}.")
     url = at("redact_source", slug)
-    assert editor.post(url, {"text": "not there", "reason": "Private."}).status_code == 422
-    page = editor.post(url, {"text": SECRET, "reason": "Private."}, follow=True)
+    assert "It is nowhere in this source" in words(editor.post(url, {"text": "not there"}))
+    fields = hidden(editor.post(url, {"text": SECRET})) | {"text": SECRET, "destroy": "yes"}
+    page = editor.post(url, fields | {"reason": "Private."}, follow=True)
     assert sources.get(slug).reviews.first().note == "We hear that [redacted]."
     assert "bakery" not in page.text
 
@@ -96,7 +110,7 @@ def test_only_on_postgresql_is_the_editor_told_to_ask_for_a_vacuum(newsroom, edi
     preview = editor.post(url, {"text": SECRET})
     fields = hidden(preview) | {"text": SECRET, "reason": "Private.", "destroy": "yes"}
     done = editor.post(url, fields, follow=True)
-    for page in (preview, done, editor.get(at("redact_source", "synthid-toolkit"))):
+    for page in (preview, done):
         assert ("VACUUM FULL" in words(page)) == (connection.vendor == "postgresql")
 
 

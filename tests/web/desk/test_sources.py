@@ -59,3 +59,12 @@ def test_a_reporter_cannot_log_a_review(reporter):
     assert "Log a review" not in words(reporter.get(at("source", SLUG)))
     assert reporter.post(at("source", SLUG), REVIEW).status_code == 403
     assert SourceReview.objects.count() == 7
+
+
+def test_a_corrected_title_reaches_the_records_that_cite_the_source(newsroom, editor):
+    record = newsroom.publish(document(sources=[SLUG]))
+    fields = {"title": "The right title", "url": "https://a.example/code", "reason": "Mistyped."}
+    assert "Mistyped." in words(editor.post(at("correct_source", SLUG), fields, follow=True))
+    newsroom.work()
+    titles = {source["slug"]: source["title"] for source in newsroom.export(record)["sources"]}
+    assert titles[SLUG] == "The right title"

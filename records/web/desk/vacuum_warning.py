@@ -10,11 +10,11 @@ OLD_ROWS = (
 )
 
 
-def warning() -> str:
+def text() -> str:
     """Empty on SQLite, whose files the register scrubs itself."""
     return OLD_ROWS if connection.vendor == "postgresql" else ""
 
 
-def remind(request: HttpRequest) -> None:
-    if text := warning():
-        messages.warning(request, text)
+def add_message(request: HttpRequest) -> None:
+    if warning := text():
+        messages.warning(request, warning)

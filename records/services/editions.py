@@ -1,0 +1,47 @@
+"""Making an edition: a revision with everything that is fixed on the day it is published."""
+
+from collections.abc import Sequence
+
+from records.domain import diff
+from records.domain.digests import figures_sha256, results_sha256
+from records.domain.export import freeze
+from records.models import Citation, Condition, Correction, Edition, Evaluation, User
+from records.selectors.sources import Catalogue
+
+
+def create(
+    evaluation: Evaluation, editor: User, contributors: Sequence[User], catalogue: Catalogue
+) -> Edition:
+    """From the newest revision. The caller holds the write lock."""
+    revision, previous = evaluation.head, evaluation.edition
+    document = revision.document
+    frozen = freeze(document)
+    edition = Edition.objects.create(
+        evaluation=evaluation,
+        number=previous.number + 1 if previous else 1,
+        revision=revision,
+        **frozen,
+        results_sha256=results_sha256(frozen),
+        figures_sha256=figures_sha256({"document": document, **frozen}),
+        approved_by=editor,
+        review={
+            "logged_by": [person.byline for person in contributors],
+            "approved_by": editor.byline,
+            "second_editor": editor not in contributors,
+        },
+    )
+    Condition.objects.bulk_create(
+        Condition(edition=edition, **Condition.columns(each)) for each in document["conditions"]
+    )
+    Citation.objects.bulk_create(
+        Citation(edition=edition, source_id=each["slug"]) for each in catalogue.cited_by(document)
+    )
+    if previous:
+        Correction.objects.create(
+            edition=edition,
+            kind=revision.notice["kind"],
+            reason=revision.notice["reason"],
+            evidence=revision.notice["evidence"] or "",
+            changes=diff.changes(previous.revision.document, document),
+        )
+    return edition
