@@ -8,10 +8,12 @@ from django.template.response import SimpleTemplateResponse
 from django.urls import get_resolver
 
 from dnwm.errors import API_PREFIX, refusal
+from records.domain.parsing import MAX_EXPORT_BYTES
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
 UPLOAD_PATHS = {"/api/v1/tallies", "/desk/tallies"}
+CALCULATE_PATH = "/api/v1/calculate"
 
 
 def _is_upload(request: HttpRequest) -> bool:
@@ -32,6 +34,9 @@ def limit_body(get_response: Handler) -> Handler:
         elif _is_upload(request):
             if int(length) > settings.MAX_UPLOAD_SIZE:
                 return refusal(request, 413, "The files come to more than 1 GB. Send fewer.")
+        elif request.path_info == CALCULATE_PATH:
+            if int(length) > MAX_EXPORT_BYTES:
+                return refusal(request, 413, "Send a document of up to 1 MB or an export of 32 MB.")
         elif int(length) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
             return refusal(request, 413, "The request is larger than 1 MB. Send less.")
         return get_response(request)

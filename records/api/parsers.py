@@ -9,7 +9,7 @@ from rest_framework.parsers import BaseParser
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
-from records.domain.parsing import parse_json
+from records.domain.parsing import parse_json, parse_json_or_export
 
 
 class StrictJSONParser(BaseParser):
@@ -19,6 +19,13 @@ class StrictJSONParser(BaseParser):
 
     def parse(self, stream: IO[bytes], media_type: Any = None, parser_context: Any = None) -> Any:
         return parse_json(stream.read())
+
+
+class ExportParser(StrictJSONParser):
+    """Also takes an export that is over the usual limit."""
+
+    def parse(self, stream: IO[bytes], media_type: Any = None, parser_context: Any = None) -> Any:
+        return parse_json_or_export(stream.read())
 
 
 class OneFormatNegotiation(DefaultContentNegotiation):

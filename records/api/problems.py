@@ -7,6 +7,7 @@ from django.http import HttpResponse, JsonResponse
 from rest_framework.exceptions import APIException
 
 from records.domain import refusals
+from records.domain.parsing import TooLarge
 from records.domain.problems import Invalid
 from records.services import reports
 
@@ -39,6 +40,8 @@ def problem(status: int, detail: str, **members: object) -> HttpResponse:
 
 def exception_handler(error: Exception, context: object = None) -> HttpResponse | None:
     """None for any other error, which Django then logs and answers with a 500 or 503."""
+    if isinstance(error, TooLarge):
+        return problem(413, str(error))
     if isinstance(error, Invalid):
         errors = [asdict(each) for each in error.problems]
         return problem(

@@ -2,7 +2,7 @@
 
 import re
 from datetime import date
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from django.http import HttpRequest
 from pydantic import ConfigDict, Field, PlainValidator
@@ -45,6 +45,11 @@ _CURSOR = "Where the page starts. Take it from `next`."
 
 
 class Query(Shape):
+    @classmethod
+    def parameters(cls) -> list[Any]:
+        """For `extend_schema`, which reads a pydantic model but is not annotated to take one."""
+        return [cls]
+
     @classmethod
     def from_request(cls, request: HttpRequest) -> Self:
         """An unknown parameter is refused, because a misspelt filter would match everything."""

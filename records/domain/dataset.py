@@ -1,7 +1,9 @@
 """An export as a table: one row a condition, each carrying what is needed to read it alone."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
+
+import msgspec
 
 from records.domain.metrics import unresolved_total
 from records.domain.spreadsheet import Cell
@@ -78,10 +80,16 @@ COLUMNS: dict[str, Path] = {
     **_fields("", ("export",), "superseded_by", "published_at", "url"),
 }
 HEADER = list(COLUMNS)
+# No column uses these, and they can be many times the size of the rest.
+_HISTORY = ("corrections", "notes", "redactions")
 
 
-def rows(export: Mapping[str, Any]) -> Iterator[list[Cell]]:
+def rows(body: bytes) -> Iterator[list[Cell]]:
     """Results are copied, never worked out again. What is absent or undefined is None."""
+    members = msgspec.json.decode(body, type=dict[str, msgspec.Raw])
+    export = {
+        name: msgspec.json.decode(raw) for name, raw in members.items() if name not in _HISTORY
+    }
     document = export["document"]
     cautions: dict[str | None, list[dict[str, str]]] = {}
     for caution in export["cautions"]:

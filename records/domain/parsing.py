@@ -1,19 +1,27 @@
 """From bytes to JSON values, and from those to a checked shape."""
 
+import codecs
+import io
 import json
 import math
+import shutil
 from collections import Counter
 from collections.abc import Iterable
 from itertools import takewhile
 from typing import Any, TypeVar
 
+import msgspec
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from records.domain.fields import UNSPEAKABLE, is_speakable
 from records.domain.problems import Invalid, Problem, invalid
 
-MAX_BODY_BYTES = 1024 * 1024
+MB = 1024 * 1024
+MAX_BODY_BYTES = MB
+# An export adds results and history to its document, which tallies and redactions can lengthen.
+MAX_EXPORT_BYTES = 32 * MB
+MAX_EXPORTED_DOCUMENT_BYTES = 3 * MB
 MAX_DEPTH = 32
 # More than a real input can have. It keeps the answer to a megabyte of rubbish small.
 MAX_PROBLEMS = 5000
@@ -42,9 +50,40 @@ _MESSAGES = {
 }
 
 
+class TooLarge(Invalid):
+    def __init__(self, detail: str) -> None:
+        super().__init__([Problem("", "too_long", detail)])
+
+
+class _Export(msgspec.Struct):
+    """msgspec skips the other members without building them, which takes no memory."""
+
+    document: msgspec.Raw
+
+
+def parse_json_or_export(data: bytes) -> object:
+    """As `parse_json`, but an export may be over its limit. Then only the `document` is read."""
+    if len(data) <= MAX_BODY_BYTES:
+        return parse_json(data)
+    if len(data) > MAX_EXPORT_BYTES:
+        raise TooLarge("This is larger than 32 MB, which is the limit for an export.")
+    try:
+        export = msgspec.json.decode(_as_utf8(data), type=_Export)
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        raise TooLarge("This is larger than 1 MB, which only a whole export may be.") from None
+    document = msgspec.json.format(export.document, indent=-1)
+    if len(document) > MAX_EXPORTED_DOCUMENT_BYTES:
+        raise TooLarge("This export's document is larger than 3 MB, which is the limit.")
+    return {"document": _parse_json(document)}
+
+
 def parse_json(data: bytes) -> object:
     if len(data) > MAX_BODY_BYTES:
-        raise invalid("", "too_long", "This is larger than 1 MB, which is the limit.")
+        raise TooLarge("This is larger than 1 MB, which is the limit.")
+    return _parse_json(data)
+
+
+def _parse_json(data: bytes) -> object:
     try:
         value: object = json.loads(data, object_pairs_hook=_object, parse_int=_integer)
     except UnicodeDecodeError:
@@ -72,6 +111,16 @@ def parse(model: type[Model], data: object) -> Model:
 
 def pointer_to(steps: Iterable[str | int]) -> str:
     return "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in steps)
+
+
+def _as_utf8(data: bytes) -> bytes:
+    encoding = json.detect_encoding(data)
+    if encoding == "utf-8":
+        return data
+    # In pieces, because as one string it could take four times its size.
+    converted = io.BytesIO()
+    shutil.copyfileobj(codecs.EncodedFile(io.BytesIO(data), "utf-8", encoding), converted)
+    return converted.getvalue()
 
 
 def _problem(error: ErrorDetails) -> Problem:

@@ -13,6 +13,13 @@ _FORMULA_STARTERS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 _CHUNK = 64 * 1024
 
 
+class _Blank(float):
+    """Unquoted and empty. The writer would quote None, and polars reads "" as text."""
+
+    def __str__(self) -> str:
+        return ""
+
+
 def stream(header: Sequence[str], rows: Iterable[Iterable[Cell]]) -> Iterator[bytes]:
     """The file's bytes, a few rows at a time. Text is quoted, numbers are not, None is empty."""
     buffer = io.StringIO()
@@ -30,6 +37,8 @@ def stream(header: Sequence[str], rows: Iterable[Iterable[Cell]]) -> Iterator[by
 
 
 def _cell(value: Cell) -> Cell:
+    if value is None:
+        return _Blank()
     if isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTERS):
         return f"'{value}"
     return value

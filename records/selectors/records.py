@@ -7,8 +7,9 @@ from functools import cache, lru_cache
 from typing import Any
 
 from django.conf import settings
-from django.db.models import OuterRef, QuerySet, Subquery
-from django.db.models.lookups import IsNull
+from django.db.models import Case, OuterRef, QuerySet, Subquery, When
+from django.db.models.functions import Length
+from django.db.models.lookups import IsNull, LessThanOrEqual
 
 from records.domain import actions, search
 from records.domain.parsing import parse
@@ -20,8 +21,10 @@ from records.selectors.prepared import Argument, Prepared, prepare
 PUBLISHED = search.term("status", "published")
 # Counting this far is enough to tell a rare term from a common one.
 _COMMON = 500
-# How many exports a download holds in memory at once.
+# How many exports a download asks for at once.
 BATCH = 200
+# The most that one page's query fetches. An export over its share of this is read on its own.
+PAGE_BYTES = 16 * 2**20
 # No database holds a larger number, and SQLite cannot be asked about one.
 _LARGEST = 2**63 - 1
 
@@ -38,6 +41,21 @@ class Stored:
     def export(self) -> dict[str, Any]:
         content: dict[str, Any] = json.loads(self.body)
         return content
+
+
+@dataclass(frozen=True, slots=True)
+class Listed:
+    """An export in a list. The bytes of a large one stay in the database until they are needed."""
+
+    record_id: str
+    index: int
+    sha256: str
+    body: bytes | None
+
+    def read(self) -> Stored:
+        body = self.body or Export.objects.values_list("body", flat=True).get(pk=self.index)
+        # With no body, a redaction has replaced this export since it was listed.
+        return Stored(self.index, self.sha256, bytes(body)) if body else current(self.record_id)
 
 
 def url(record_id: str) -> str:
@@ -57,13 +75,19 @@ def newest_first(
     query: Mapping[str, str], *, cursor: int | None = None, limit: int = 50
 ) -> Page[Stored]:
     """Current exports that match the filters and words in `query`. Other keys are ignored."""
+    found = listed(query, cursor=cursor, limit=limit)
+    return Page([export.read() for export in found.items], found.cursor)
+
+
+def listed(query: Mapping[str, str], *, cursor: int | None, limit: int) -> Page[Listed]:
+    """As `newest_first`, for a caller that reads one export at a time."""
     return _page(_rarest_first(_terms(query)), cursor, limit)
 
 
 def every(query: Mapping[str, str]) -> Iterator[Stored]:
     """Every match. A bad query raises at once, before anything is streamed."""
     terms = _rarest_first(_terms(query))
-    return walk(lambda cursor: _page(terms, cursor, BATCH))
+    return map(Listed.read, walk(lambda cursor: _page(terms, cursor, BATCH)))
 
 
 def matching(terms: set[str]) -> QuerySet[SearchTerm]:
@@ -113,7 +137,9 @@ def _page_query(terms: int, limit: int) -> Prepared:
     # Cut before the join, or PostgreSQL goes through every earlier page to reach this one.
     positions = matches.order_by("-record_id").values("record_id")[: limit + 1]
     rows = Evaluation.objects.filter(position__in=positions).order_by("-position")
-    return prepare(rows.values_list("position", *_columns("export")))
+    share = PAGE_BYTES // limit
+    body = Case(When(LessThanOrEqual(Length("export__body"), share), then="export__body"))
+    return prepare(rows.values_list("position", "pk", "export", "export__sha256", body))
 
 
 def _one(query: Prepared, record_id: str, *more: int) -> Stored:
@@ -147,11 +173,11 @@ def _having(walked: str | Argument, *others: str | Argument) -> QuerySet[SearchT
     return rows
 
 
-def _page(terms: list[str], cursor: int | None, limit: int) -> Page[Stored]:
+def _page(terms: list[str], cursor: int | None, limit: int) -> Page[Listed]:
     before = _LARGEST if cursor is None else min(cursor, _LARGEST)
     rows = _page_query(len(terms), limit)(*terms, before)
     found = cut(rows, limit, lambda row: row[0])
-    return Page([_stored(row[1:]) for row in found.items], found.cursor)
+    return Page([Listed(*row[1:]) for row in found.items], found.cursor)
 
 
 def _columns(export: str) -> list[str]:

@@ -4,6 +4,7 @@ import json
 import re
 
 import pandas as pd
+import polars as pl
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -137,3 +138,48 @@ def test_every_column_is_filled_by_some_record(newsroom, public):
 
     assert len(rows) == len(full["conditions"])
     assert [name for name in rows[0] if not any(row[name] for row in rows)] == []
+
+
+def test_a_column_with_a_missing_number_is_still_numeric(newsroom, public):
+    [paired] = document()["conditions"]
+    unpaired = {name: value for name, value in paired.items() if name != "paired"} | {"key": "b"}
+    record = newsroom.publish(document(conditions=[unpaired, paired]))
+
+    content = public.get(f"records/{record.pk}.csv").getvalue()
+
+    assert pl.read_csv(content)["change_points"].to_list() == [None, -30]
+    assert pd.read_csv(io.BytesIO(content))["change_points"].dtype == float
+
+
+@pytest.fixture
+def every_export_is_large(monkeypatch):
+    monkeypatch.setattr(records, "PAGE_BYTES", 1)
+    records._page_query.cache_clear()
+    yield
+    records._page_query.cache_clear()
+
+
+def test_large_exports_are_read_one_at_a_time(newsroom, public, every_export_is_large):
+    published = [newsroom.publish(document("kgw")).pk for _ in range(3)][::-1]
+    lines = iter(public.get("dataset.jsonl").streaming_content)
+
+    with CaptureQueriesContext(connection) as queries:
+        progress = [(json.loads(line)["id"], len(queries)) for line in lines]
+    page = public.client.get("/api/v1/records")
+
+    assert progress == list(zip(published, [2, 3, 4], strict=True))
+    assert page.streaming
+    assert [export["id"] for export in json.loads(page.getvalue())["results"]] == published
+
+
+def test_a_large_export_redacted_during_a_download_is_sent_without_the_text(
+    newsroom, public, editor, every_export_is_large
+):
+    named = newsroom.publish(document("kgw", title="By Marmalade"))
+    newsroom.publish(document("kgw"))
+    lines = iter(public.get("dataset.jsonl").streaming_content)
+    next(lines)
+
+    editor.post(f"evaluations/{named.pk}/redact", {"text": "Marmalade", "reason": "A name."})
+
+    assert json.loads(next(lines))["document"]["title"] == "By [redacted]"

@@ -113,3 +113,10 @@ def test_the_reference_pages_commands_work(newsroom, site, client, tmp_path):
 
     assert [export["id"] for export in listing["results"]] == [record.pk]
     assert calculation["results"][0]["false_positive_rate"]["value"] == 0.02
+
+
+def test_the_reference_page_leads_to_where_a_token_is_made(newsroom, client):
+    [address] = re.findall(r'make a token on <a href="(.+?)"', client.get("/api").text)
+    client.force_login(newsroom.reporter.user)
+
+    assert "token" in client.get(address).text

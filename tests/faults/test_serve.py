@@ -54,13 +54,13 @@ def test_a_chunked_body_is_refused_and_not_read_as_empty(site):
 def test_a_large_body_is_refused_before_it_is_sent(site):
     with socket.create_connection(("127.0.0.1", site.port), timeout=10) as connection:
         connection.sendall(
-            b"POST /api/v1/calculate HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9999999\r\n\r\n"
+            b"POST /api/v1/sources HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9999999\r\n\r\n"
         )
         assert connection.recv(12) == b"HTTP/1.1 413"
 
 
 def test_a_client_that_sends_a_whole_large_body_still_reads_the_refusal(site):
-    assert site.api().post("calculate", content=b" " * 20_000_000).status_code == 413
+    assert site.api().post("sources", content=b" " * 20_000_000).status_code == 413
 
 
 def test_each_child_is_restarted_and_leaves_no_orphan(site):

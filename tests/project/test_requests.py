@@ -49,6 +49,7 @@ def failing_views(settings, client):
         ("/api/v1/echo", MB, 200),
         ("/api/v1/echo", MB + 1, 413),
         ("/echo", MB + 1, 413),
+        ("/api/v1/calculate", 32 * MB + 1, 413),
         ("/api/v1/tallies", GB, 200),
         ("/api/v1/tallies", GB + 1, 413),
         ("/desk/tallies", GB + 1, 413),

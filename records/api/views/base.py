@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.http import HttpRequest
+from django.http import HttpRequest, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.utils.cache import get_conditional_response, set_response_etag
 from django.views import View
@@ -30,7 +30,7 @@ class ViewSet(GenericViewSet[Any]):
         if takes_body and request.method in ("POST", "PUT", "PATCH") and request.stream is None:
             raise ParseError("The body is empty. Send one, with a Content-Length header.")
 
-    def options(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+    def options(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Response:
         """Only the Allow header. The OpenAPI document describes the rest."""
         return Response()
 
@@ -58,6 +58,8 @@ class PublicView(View):
             if (refusal := exception_handler(error)) is None:
                 raise
             response = refusal
+        if request.method == "HEAD" and isinstance(response, StreamingHttpResponse):
+            response.streaming_content = []  # Or the server would make it all, only to drop it.
         return revalidated(request, response)
 
     def http_method_not_allowed(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:

@@ -4,6 +4,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 
+from records.api.parsers import ExportParser
 from records.api.responses import JSON
 from records.api.views.base import ViewSet
 from records.domain.digests import canonical
@@ -15,6 +16,7 @@ from records.domain.validation import document_from
 
 class CalculatorViewSet(ViewSet):
     permission_classes = [AllowAny]
+    parser_classes = [ExportParser]
 
     @extend_schema(
         operation_id="calculate",
@@ -26,7 +28,7 @@ class CalculatorViewSet(ViewSet):
         """A document in, an export out. Nothing is stored.
 
         It needs `input_basis` and, for each condition, a `key` and all four `counts`.
-        An export may stand in for its document.
+        An export of up to 32 MB may stand in for its document.
         """
         export = calculate(document_from(request.data), publisher=settings.PUBLISHER)
         return HttpResponse(canonical(export), JSON)

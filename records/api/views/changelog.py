@@ -19,7 +19,9 @@ class LogViewSet(ViewSet):
     serializer_class = LogEntrySerializer
 
     @extend_schema(
-        operation_id="get_log", summary="Read the site's change log", parameters=[queries.Log]
+        operation_id="get_log",
+        summary="Read the site's change log",
+        parameters=queries.Log.parameters(),
     )
     def list(self, request: Request) -> Response:
         """Every action on evaluations, sources, reports and accounts, newest first."""
@@ -33,7 +35,7 @@ class EvaluationLogViewSet(ViewSet):
     @extend_schema(
         operation_id="get_evaluation_log",
         summary="Read an evaluation's change log",
-        parameters=[queries.Log],
+        parameters=queries.Log.parameters(),
         responses=LogEntrySerializer(many=True),
     )
     @action(detail=True)

@@ -21,7 +21,7 @@ class JsonLines(PublicView):
     @extend_schema(
         operation_id="download_jsonl",
         summary="Download every record as JSON Lines",
-        parameters=[queries.Dataset, LINK],
+        parameters=[*queries.Dataset.parameters(), LINK],
         responses={(200, JSON_LINES): str},
     )
     def get(self, request: HttpRequest) -> StreamingHttpResponse:
@@ -36,7 +36,7 @@ class Csv(PublicView):
     @extend_schema(
         operation_id="download_csv",
         summary="Download every record as CSV",
-        parameters=[queries.Dataset, LINK],
+        parameters=[*queries.Dataset.parameters(), LINK],
         responses={(200, "text/csv"): str},
     )
     def get(self, request: HttpRequest) -> StreamingHttpResponse:
@@ -56,7 +56,7 @@ class RecordCsv(PublicView):
     def get(self, request: HttpRequest, id: str) -> StreamingHttpResponse:
         """One row a condition, in the columns of `dataset.csv`."""
         export = records.current(id)
-        content = _table([export] if request.method == "GET" else ())
+        content = _table([export])
         headers = _headers(f"record-{id}.csv", version=export.sha256)
         return StreamingHttpResponse(content, spreadsheet.CONTENT_TYPE, headers=headers)
 
@@ -73,8 +73,7 @@ def _download(
     changes = absolute_url("changes", after=size - 1) if size else absolute_url("changes")
     # No export changes without a new checkpoint.
     headers = _headers(filename, version=checkpoint) | {"Link": f'<{changes}>; rel="changes"'}
-    exports = records.every(filters) if request.method == "GET" else ()
-    return StreamingHttpResponse(encode(exports), media_type, headers=headers)
+    return StreamingHttpResponse(encode(records.every(filters)), media_type, headers=headers)
 
 
 def _lines(exports: Iterable[Stored]) -> Iterator[bytes]:
@@ -82,7 +81,7 @@ def _lines(exports: Iterable[Stored]) -> Iterator[bytes]:
 
 
 def _table(exports: Iterable[Stored]) -> Iterator[bytes]:
-    rows = (row for stored in exports for row in dataset.rows(stored.export))
+    rows = (row for stored in exports for row in dataset.rows(stored.body))
     return spreadsheet.stream(dataset.HEADER, rows)
 
 

@@ -1,7 +1,7 @@
 """The steps from draft to record, and what an editor can do to a record afterwards."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from drf_spectacular.utils import extend_schema
 from pydantic import Field
@@ -22,10 +22,14 @@ from records.models import Evaluation
 from records.selectors import desk
 from records.services import drafting, notices, redaction, review
 
+Handler = TypeVar("Handler", bound=Callable[..., Any])
+
 STALE = "`revision` is not the newest, or the state does not allow this."
 
 
-def _schema(operation_id: str, summary: str, body: type, refusals: dict[int, str]) -> Any:
+def _schema(
+    operation_id: str, summary: str, body: type, refusals: dict[int, str]
+) -> Callable[[Handler], Handler]:
     """Describes an action that answers with the evaluation."""
     refused = {status: refusal(description) for status, description in refusals.items()}
     return extend_schema(
@@ -151,7 +155,7 @@ class UnconfirmedViewSet(ViewSet):
     @extend_schema(
         operation_id="list_unconfirmed",
         summary="List records with a changed source",
-        parameters=[queries.Numbered],
+        parameters=queries.Numbered.parameters(),
     )
     def list(self, request: Request) -> Response:
         """Each keeps its `source_changed` caution until an editor confirms it."""

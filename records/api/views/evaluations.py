@@ -34,7 +34,7 @@ class EvaluationViewSet(ViewSet):
     @extend_schema(
         operation_id="list_evaluations",
         summary="List evaluations",
-        parameters=[queries.Evaluations],
+        parameters=queries.Evaluations.parameters(),
     )
     def list(self, request: Request) -> Response:
         """Newest first, drafts included."""

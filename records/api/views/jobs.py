@@ -21,7 +21,9 @@ class JobViewSet(ViewSet):
     lookup_value_converter = "number"
 
     @extend_schema(
-        operation_id="list_jobs", summary="List background jobs", parameters=[queries.Jobs]
+        operation_id="list_jobs",
+        summary="List background jobs",
+        parameters=queries.Jobs.parameters(),
     )
     def list(self, request: Request) -> Response:
         """Newest first. Those with `state=failed` wait for someone to retry them."""

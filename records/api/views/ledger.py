@@ -21,7 +21,7 @@ class Changes(PublicView):
     @extend_schema(
         operation_id="list_changes",
         summary="Follow changes",
-        parameters=[queries.Changes],
+        parameters=queries.Changes.parameters(),
         responses=ChangesSerializer,
     )
     def get(self, request: HttpRequest) -> HttpResponse:
@@ -75,7 +75,7 @@ class Inclusion(PublicView):
     @extend_schema(
         operation_id="prove_inclusion",
         summary="Prove that an entry is in the ledger",
-        parameters=[queries.Inclusion],
+        parameters=queries.Inclusion.parameters(),
         responses=ProofSerializer,
     )
     def get(self, request: HttpRequest) -> HttpResponse:
@@ -88,7 +88,7 @@ class Consistency(PublicView):
     @extend_schema(
         operation_id="prove_consistency",
         summary="Prove that the ledger only grew",
-        parameters=[queries.Consistency],
+        parameters=queries.Consistency.parameters(),
         responses=ProofSerializer,
     )
     def get(self, request: HttpRequest) -> HttpResponse:

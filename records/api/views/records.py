@@ -1,6 +1,6 @@
 """Published records, served as the bytes that were stored."""
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from drf_spectacular.utils import extend_schema
 
 from records.api import queries
@@ -17,21 +17,23 @@ class RecordList(PublicView):
     @extend_schema(
         operation_id="list_records",
         summary="List and search records",
-        parameters=[queries.Records],
+        parameters=queries.Records.parameters(),
         responses=ExportPageSerializer,
     )
-    def get(self, request: HttpRequest) -> HttpResponse:
+    def get(self, request: HttpRequest) -> HttpResponse | StreamingHttpResponse:
         """Current exports, newest first by first publication.
 
         Following `next` neither skips nor repeats a record, whatever is published meanwhile.
         """
         query = queries.Records.from_request(request)
-        page = records.newest_first(query.model_dump(), cursor=query.cursor, limit=query.limit)
+        page = records.listed(query.model_dump(), cursor=query.cursor, limit=query.limit)
         following = next_url(request, page)
         # The digests stand for the bytes, which are a hundred times as long to hash.
         headers = {"ETag": etag("".join(each.sha256 for each in page.items) + str(following))}
-        content = json_page((export.body for export in page.items), following)
-        return HttpResponse(b"".join(content), JSON, headers=headers)
+        content = json_page((export.body or export.read().body for export in page.items), following)
+        if all(export.body for export in page.items):
+            return HttpResponse(b"".join(content), JSON, headers=headers)
+        return StreamingHttpResponse(content, JSON, headers=headers)
 
 
 class RecordDetail(PublicView):

@@ -63,7 +63,9 @@ class ReportViewSet(ViewSet):
     lookup_url_kwarg = "reference"
 
     @extend_schema(
-        operation_id="list_reports", summary="List reader reports", parameters=[queries.Reports]
+        operation_id="list_reports",
+        summary="List reader reports",
+        parameters=queries.Reports.parameters(),
     )
     def list(self, request: Request) -> Response:
         """Open ones, oldest first, or closed ones, newest first."""

@@ -22,7 +22,9 @@ class SourceViewSet(ViewSet):
     serializer_class = SourceSerializer
     lookup_url_kwarg = "slug"
 
-    @extend_schema(operation_id="list_sources", summary="List sources", parameters=[queries.Named])
+    @extend_schema(
+        operation_id="list_sources", summary="List sources", parameters=queries.Named.parameters()
+    )
     def list(self, request: Request) -> Response:
         """In order of slug, each with its reviews."""
         query = queries.Named.from_request(request)

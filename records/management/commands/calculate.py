@@ -8,7 +8,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
 from records.domain.export import calculate
-from records.domain.parsing import MAX_BODY_BYTES, parse_json
+from records.domain.parsing import MAX_EXPORT_BYTES, parse_json_or_export
 from records.domain.problems import Invalid
 from records.domain.validation import document_from
 
@@ -24,7 +24,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
-            data = document_from(parse_json(_read(options["file"])))
+            data = document_from(parse_json_or_export(_read(options["file"])))
             export = calculate(data, publisher=settings.PUBLISHER)
         except Invalid as error:
             raise CommandError(f"The document cannot be calculated.\n{error}") from None
@@ -34,9 +34,9 @@ class Command(BaseCommand):
 def _read(name: str) -> bytes:
     # One byte over the limit is enough to refuse it.
     if name == "-":
-        return sys.stdin.buffer.read(MAX_BODY_BYTES + 1)
+        return sys.stdin.buffer.read(MAX_EXPORT_BYTES + 1)
     try:
         with Path(name).open("rb") as file:
-            return file.read(MAX_BODY_BYTES + 1)
+            return file.read(MAX_EXPORT_BYTES + 1)
     except OSError as error:
         raise CommandError(f"Cannot read {name}: {error.strerror}.") from None
