@@ -57,6 +57,9 @@ class Submit(OnRevision):
 
 class Approve(OnRevision):
     alone: Flag = Field(False, description="Accepted only when every active editor contributed.")
+    as_of: Count | None = Field(
+        None, description="A source review's id. A cited source that changed since is a conflict."
+    )
 
 
 class Return(OnRevision):

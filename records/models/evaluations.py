@@ -1,9 +1,10 @@
 import secrets
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from django.db import models
 from django.utils import timezone
 
+from records.domain.fields import Document
 from records.models.fields import JSONText
 from records.models.history import Redactable
 from records.models.people import User
@@ -90,6 +91,13 @@ class Evaluation(models.Model):
         """The edition that the public sees. Only for an evaluation that has been published."""
         assert self.edition is not None
         return self.edition
+
+    @property
+    def document(self) -> Document:
+        """What staff know it by: the newest revision, unless a withdrawal left that unapproved."""
+        return cast(
+            Document, (self.live.revision if self.state == State.WITHDRAWN else self.head).document
+        )
 
     @property
     def status(self) -> Status | None:

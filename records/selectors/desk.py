@@ -48,12 +48,6 @@ def returned(user: User) -> Page[ChangeLogEntry]:
     return page(rows, SHOWN, lambda entry: entry.pk)
 
 
-def why_returned(evaluation: Evaluation) -> ChangeLogEntry | None:
-    entry = _steps(evaluation.pk).select_related("user").first()
-    is_open = entry and entry.action == Action.RETURNED and evaluation.state == State.DRAFT
-    return entry if is_open else None
-
-
 def to_review(editor: User) -> Page[Evaluation]:
     """What this editor could publish, longest waiting first."""
     return _first(_in_review().filter(_open_to(editor)))
@@ -81,7 +75,7 @@ def unconfirmed(*, cursor: int | None = None, limit: int = SHOWN) -> Page[Unconf
 
 
 def changed_sources(record: Evaluation, catalogue: sources.Catalogue) -> list[str]:
-    return catalogue.changed_since(record.confirmed_review, record)
+    return catalogue.changed_since(record.confirmed_review, record.live.revision.document)
 
 
 def failed_jobs() -> Page[Job]:
@@ -109,7 +103,8 @@ def citations(slugs: list[str]) -> dict[str, int]:
 
 def documents(ids: list[str]) -> dict[str, Document]:
     """Each evaluation's document as it stands now."""
-    return dict(Evaluation.objects.filter(pk__in=ids).values_list("pk", "revision__document"))
+    rows = Evaluation.objects.filter(pk__in=ids).select_related("revision", "edition__revision")
+    return {evaluation.pk: evaluation.document for evaluation in rows.defer("edition__results")}
 
 
 def bylines() -> list[tuple[str, str]]:

@@ -1,5 +1,6 @@
 """An evaluation's private history: who changed what, and what became of it."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,11 +9,21 @@ from django.conf import settings
 from records.domain import diff
 from records.domain.export import build_export, freeze, timestamp
 from records.domain.validation import Need, missing
-from records.models import Action, ChangeLogEntry, Correction, Evaluation, Revision, State
-from records.selectors import notices, sources
+from records.models import (
+    Action,
+    ChangeLogEntry,
+    Correction,
+    Evaluation,
+    Finding,
+    Revision,
+    SourceReview,
+    State,
+)
+from records.selectors import evaluations, notices, sources
 from records.selectors.paging import Page
 
 SHOWN = 25
+EVENTS = (Action.SUBMITTED, Action.RETURNED, Action.APPROVED, Action.DISCARDED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,48 +31,107 @@ class Step:
     revision: Revision
     # Against the revision before. The first has none.
     changes: list[dict[str, Any]]
-    # The approval that published this work, or the discard that gave it up. None while it is open.
-    outcome: ChangeLogEntry | None
+    # Submitting a correction saves the same document again, with its notice, as the next revision.
+    submitted_as: Revision | None
+    # The log entries that submitted, returned, approved or discarded it, oldest first.
+    events: list[ChangeLogEntry]
+    # The edition that it copies, where it was saved by discarding changes.
+    restores: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Return:
+    entry: ChangeLogEntry
+    same_document: bool
+    same_notice: bool
 
 
 def history(evaluation: Evaluation, *, cursor: int | None = None) -> Page[Step]:
     """Revisions, newest first."""
-    rows = evaluation.revisions.select_related("author").order_by("-number")
-    revisions = list((rows if cursor is None else rows.filter(number__lt=cursor))[: SHOWN + 1])
-    shown = revisions[:SHOWN]
-    if not shown:
-        return Page([], None)
-    endings = evaluation.log.filter(
-        action__in=[Action.APPROVED, Action.DISCARDED], revision__gte=shown[-1].number
-    )
-    outcomes = list(endings.select_related("user").order_by("pk")[:SHOWN])
-    documents = {revision.number: revision.document for revision in revisions}
-    steps = [
-        Step(
-            revision,
-            diff.changes(documents[max(revision.number - 1, 1)], revision.document),
-            next((entry for entry in outcomes if (entry.revision or 0) >= revision.number), None),
+    newest = evaluation.head.number if cursor is None else min(evaluation.head.number, cursor - 1)
+    numbers = range(newest, max(newest - SHOWN, 0), -1)
+    # One more at each end, because a step is described by its neighbours.
+    near = (newest - SHOWN, newest + 1)
+    rows = evaluation.revisions.filter(number__range=near).select_related("author")
+    revisions = {revision.number: revision for revision in rows}
+
+    events: defaultdict[int, list[ChangeLogEntry]] = defaultdict(list)
+    restores = {}
+    log = evaluation.log.filter(action__in=EVENTS, revision__range=near).select_related("user")
+    for entry in log.order_by("pk"):
+        number = entry.revision or 0
+        if entry.action == Action.DISCARDED and entry.edition:
+            # It is logged against the copy of the live edition, which follows the discarded work.
+            restores[number] = entry.edition
+            number -= 1
+        events[number].append(entry)
+
+    def step(number: int) -> Step:
+        revision, following = revisions[number], revisions.get(number + 1)
+        submitted_as = following if following and following.notice and not revision.notice else None
+        return Step(
+            revision=revision,
+            changes=diff.changes(revisions[max(number - 1, 1)].document, revision.document),
+            submitted_as=submitted_as,
+            events=events[(submitted_as or revision).number],
+            restores=restores.get(number),
         )
-        for revision in shown
+
+    return Page([step(number) for number in numbers], numbers[-1] if newest > SHOWN else None)
+
+
+def returns(evaluation: Evaluation) -> list[Return]:
+    """Each time that the open work was sent back, newest first."""
+    if evaluation.state not in (State.DRAFT, State.IN_REVIEW):
+        return []
+    log = evaluation.log.filter(action=Action.RETURNED, revision__gt=evaluation.settled_revision)
+    entries = list(log.select_related("user").order_by("-pk")[:SHOWN])
+    rows = evaluation.revisions.filter(number__in=[entry.revision for entry in entries])
+    returned: dict[int | None, Revision] = {revision.number: revision for revision in rows}
+    head = evaluation.head
+    return [
+        Return(
+            entry,
+            same_document=returned[entry.revision].document == head.document,
+            same_notice=head.notice in (None, returned[entry.revision].notice),
+        )
+        for entry in entries
     ]
-    return Page(steps, shown[-1].number if len(revisions) > SHOWN else None)
 
 
-def preview(evaluation: Evaluation) -> dict[str, Any] | None:
-    """The newest revision as an unsaved export, or None while it lacks counts."""
+def source_changes(evaluation: Evaluation, catalogue: sources.Catalogue) -> list[SourceReview]:
+    """Reviews that found a cited source changed, and that no editor has answered for here."""
+    cited = [*catalogue.method, *evaluation.head.document.get("sources", [])]
+    reviews = SourceReview.objects.filter(source__in=cited).exclude(finding=Finding.UNCHANGED)
+    if evaluation.edition:
+        reviews = reviews.filter(pk__gt=evaluation.confirmed_review)
+    else:
+        reviews = reviews.filter(logged_at__gt=evaluation.created_at)
+    return list(reviews.select_related("source").order_by("-pk")[:SHOWN])
+
+
+def preview(evaluation: Evaluation, catalogue: sources.Catalogue) -> dict[str, Any] | None:
+    """What approving the newest revision would publish, or None while it lacks counts."""
     document = evaluation.head.document
     if missing(document, need=Need.CALCULATE):
         return None
-    catalogue = sources.catalogue()
     said = notices.of_records([evaluation.pk])[evaluation.pk]
     if evaluation.state == State.IN_REVIEW and evaluation.head.notice:
         said["corrections"].append(evaluation.head.notice)
+    live = evaluation.edition
+    source_changed = live is not None and (
+        catalogue.needs_confirming(evaluation)
+        or bool(catalogue.changed_since(evaluation.confirmed_review, document))
+    )
     return build_export(
+        edition=live.number + 1 if live else 1,
         document=document,
         frozen=freeze(document),
         publisher=settings.PUBLISHER,
         created_at=timestamp(evaluation.created_at),
-        source_changed=evaluation.edition is not None and catalogue.needs_confirming(evaluation),
+        source_changed=source_changed,
+        superseded_by=evaluation.superseded_by_id,
+        review={"logged_by": [person.byline for person in evaluations.contributors(evaluation)]},
         sources=catalogue.cited_by(document),
         **said,
     )

@@ -7,7 +7,7 @@ from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from records.domain.fields import Document
-from records.domain.refusals import NotFound
+from records.domain.refusals import Conflict, NotFound
 from records.models import Evaluation, Finding, Source, State
 from records.selectors.paging import Page, page
 
@@ -27,15 +27,23 @@ class Catalogue:
         return [self.entries[slug] for slug in slugs]
 
     def needs_confirming(self, record: Evaluation) -> bool:
-        return record.source_changed or bool(self.changed_since(record.confirmed_review, record))
+        document = record.live.revision.document
+        return record.source_changed or bool(self.changed_since(record.confirmed_review, document))
 
-    def changed_since(self, review: int, record: Evaluation) -> list[str]:
-        """The titles of the record's sources that a later review found changed or unavailable."""
+    def changed_since(self, review: int, document: Document) -> list[str]:
+        """The titles of the cited sources that a later review found changed or unavailable."""
         return [
             source["title"]
-            for source in self.cited_by(record.live.revision.document)
+            for source in self.cited_by(document)
             if self.last_changed.get(source["slug"], 0) > review
         ]
+
+    def require_seen(self, as_of: int | None, document: Document) -> None:
+        """Refuse a decision that was made before a cited source was found changed."""
+        if as_of is not None and (unseen := self.changed_since(as_of, document)):
+            raise Conflict(
+                f"A new review found “{unseen[0]}” changed or unavailable. Read it, then try again."
+            )
 
 
 def catalogue() -> Catalogue:

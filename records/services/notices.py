@@ -46,7 +46,7 @@ def confirm(*, evaluation_id: str, data: object, actor: Actor) -> Evaluation:
     catalogue = sources.catalogue()
     if not catalogue.needs_confirming(evaluation):
         raise Conflict("No source of this record has changed since it was last confirmed.")
-    _require_seen(evaluation, request, catalogue)
+    catalogue.require_seen(request.as_of, evaluation.live.revision.document)
     evaluation.source_changed = False
     evaluation.confirmed_review = catalogue.newest_review
     evaluation.save(update_fields=["source_changed", "confirmed_review"])
@@ -62,7 +62,7 @@ def confirm_many(*, evaluation_ids: Collection[str], data: object, actor: Actor)
     # All are checked first, so that a mistyped id or a stale list cannot leave the work half done.
     for record in map(evaluations.get, evaluation_ids):
         if record.status == Status.PUBLISHED:
-            _require_seen(record, request, catalogue)
+            catalogue.require_seen(request.as_of, record.live.revision.document)
     confirmed = 0
     for evaluation_id in evaluation_ids:
         try:
@@ -71,12 +71,3 @@ def confirm_many(*, evaluation_ids: Collection[str], data: object, actor: Actor)
             continue  # Another editor, or another review, got there first.
         confirmed += 1
     return confirmed
-
-
-def _require_seen(
-    record: Evaluation, request: actions.Confirm, catalogue: sources.Catalogue
-) -> None:
-    if request.as_of is not None and (unseen := catalogue.changed_since(request.as_of, record)):
-        raise Conflict(
-            f"A new review found “{unseen[0]}” changed or unavailable. Read it, then confirm again."
-        )

@@ -34,6 +34,7 @@ Owner = Evaluation | Source
 MOST_LISTED = 500
 # The parts of an export that come from its evaluation.
 OWN_PARTS = ("document", "results", "cautions", "corrections", "notes", "redactions", "withdrawal")
+OUT_OF_REVIEW = "A redaction took this out of review. Check how it reads now, then submit it again."
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +78,8 @@ def redact_evaluation(*, evaluation_id: str, data: object, actor: Actor) -> Eval
         _replace_exports(evaluation, held, evaluation, redactor, redaction)
         search.index(evaluation)
     changelog.record(Action.REDACTED, actor, evaluation, comment=reason)
+    if in_review:
+        changelog.record(Action.RETURNED, actor, evaluation, comment=OUT_OF_REVIEW)
     return evaluation
 
 

@@ -25,6 +25,7 @@ def approve(*, evaluation_id: str, data: object, actor: Actor) -> Evaluation:
 
     previous = evaluation.edition
     catalogue = sources.catalogue()
+    catalogue.require_seen(request.as_of, evaluation.head.document)
     if previous:
         # Settled now, so that dropping a changed source cannot shake off its caution.
         evaluation.source_changed = catalogue.needs_confirming(evaluation)

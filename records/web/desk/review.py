@@ -11,7 +11,7 @@ from records.domain.document import CONTEXT_GROUPS
 from records.domain.problems import Invalid
 from records.domain.validation import Need
 from records.models import Evaluation, Role, State
-from records.selectors import desk, evaluations, revisions
+from records.selectors import evaluations, revisions, sources
 from records.services import documents, drafting, review
 from records.web.desk.forms import NoticeForm, ReturnForm, RevisionForm
 from records.web.outcomes import attempt, form_page, posted
@@ -43,7 +43,6 @@ def check(request: HttpRequest, evaluation_id: str) -> HttpResponse:
         request,
         "desk/check.html",
         form,
-        returned=desk.why_returned(evaluation),
         parts={pointer: labels.describe(pointer, document) for pointer in parts},
         unchanged=live == document,
         must_be_correction=live and diff.must_be_correction(live, document),
@@ -59,7 +58,11 @@ def read(request: HttpRequest, evaluation_id: str) -> HttpResponse:
     decision = request.POST.get("decision")
     if decision in ("approve", "alone"):
         service, done = review.approve, "It is published."
-        data = {"revision": request.POST.get("revision"), "alone": decision == "alone"}
+        data = {
+            "revision": request.POST.get("revision"),
+            "as_of": request.POST.get("as_of"),
+            "alone": decision == "alone",
+        }
     else:
         service, done, data = review.send_back, "It is returned, with your comment.", form.answers()
     if attempt(form, lambda: service(evaluation_id=evaluation_id, data=data, actor=actor(request))):
@@ -114,9 +117,13 @@ def _reading(request: HttpRequest, evaluation: Evaluation) -> dict[str, Any]:
     for problem in problems[:PROBLEMS_SHOWN]:
         field = problem.pointer, labels.describe(problem.pointer, document)
         by_advice.setdefault(problem.detail, []).append(field)
+    catalogue = sources.catalogue()
     return {
         "evaluation": evaluation,
-        "export": revisions.preview(evaluation),
+        "export": revisions.preview(evaluation, catalogue),
+        "returns": revisions.returns(evaluation),
+        "source_changes": revisions.source_changes(evaluation, catalogue),
+        "as_of": catalogue.newest_review,
         "problems": by_advice,
         "more_problems": len(problems[PROBLEMS_SHOWN:]),
         # A form that comes back for any reason must not pass off a newer revision as the one read.

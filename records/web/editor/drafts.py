@@ -15,7 +15,7 @@ from records.domain.problems import Invalid
 from records.domain.refusals import Conflict, Stale
 from records.domain.validation import Need, examine, missing
 from records.models import Evaluation, Role, State
-from records.selectors import evaluations, sources
+from records.selectors import evaluations, revisions, sources
 from records.services import drafting
 from records.web.editor.answers import Answers, by_key, read
 from records.web.editor.buttons import Outcome, press
@@ -151,6 +151,7 @@ def _page(
     context |= {
         "form": form,
         "evaluation": evaluation,
+        "returns": revisions.returns(evaluation) if evaluation else [],
         "is_final": evaluation is not None and evaluation.state in _FINAL,
         "opening": opening.seal(),
         "sources": _source_choices(form.answers.get("sources", [])),
