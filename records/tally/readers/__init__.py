@@ -15,8 +15,8 @@ from pydantic_core import PydanticCustomError
 from records.domain import readers
 from records.domain.problems import invalid
 from records.tally.limits import MAX_FILES, Budget
-from records.tally.readers import delimited, json_tables, parquet, text, workbook
-from records.tally.readers.source import Block, Request, Source, Table
+from records.tally.readers import delimited, foot, json_tables, parquet, text, workbook
+from records.tally.readers.source import Block, Foot, Request, Source, Table
 
 _ZIP, _PARQUET = b"PK\x03\x04", b"PAR1"
 _OTHER_FORMATS = {
@@ -45,7 +45,7 @@ class _Reader(Protocol):
     def read(self, source: Source, request: Request) -> Iterator[Block]: ...
 
 
-def open_all(files: Mapping[str, Path]) -> dict[str, Source]:
+def open_all(files: Mapping[str, Path], encoding: str | None = None) -> dict[str, Source]:
     """The files of one tally, refused at once if they are too large together."""
     if not 1 <= len(files) <= MAX_FILES:
         raise invalid("/files", "out_of_range", f"Give from 1 to {MAX_FILES} files.")
@@ -56,7 +56,7 @@ def open_all(files: Mapping[str, Path]) -> dict[str, Source]:
             detail = f"A file's name cannot go in a record. {error.message()}"
             raise invalid("/files", "invalid", detail) from None
     budget = Budget()
-    sources = {name: Source(name, path, budget) for name, path in files.items()}
+    sources = {name: Source(name, path, budget, encoding) for name, path in files.items()}
     for source in sources.values():
         with _plain_errors(source):
             zipped = _start(source).startswith(_ZIP)
@@ -71,8 +71,10 @@ def tables(source: Source) -> list[Table]:
 
 
 def read(source: Source, request: Request) -> Iterator[Block]:
+    source.foot = Foot()
     with _plain_errors(source):
         yield from _reader(source).read(source, request)
+    foot.check(source, request)
 
 
 def _reader(source: Source) -> _Reader:

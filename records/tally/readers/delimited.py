@@ -20,8 +20,8 @@ import polars as pl
 
 from records.domain.problems import Invalid
 from records.tally.limits import MAX_COLUMNS, MAX_ROW_BYTES
-from records.tally.readers import foot, header, text
-from records.tally.readers.source import Block, Request, Source, Table, numbered
+from records.tally.readers import header, text
+from records.tally.readers.source import FOOT_ROWS, Block, Request, Source, Table, numbered
 
 # From 8 MB, polars' allocator asks the system afresh for every buffer.
 BLOCK_BYTES = 7 * 2**20
@@ -80,7 +80,7 @@ class _Body:
     row: int
     empty_row: int | None = None
     last_rows: deque[tuple[int, Sequence[str]]] = field(
-        default_factory=lambda: deque(maxlen=foot.LAST_ROWS)
+        default_factory=lambda: deque(maxlen=FOOT_ROWS)
     )
 
     def read(self, blocks: Iterator[bytes]) -> Iterator[Block]:
@@ -104,13 +104,13 @@ class _Body:
             yield self._block(columns, rows)
         if rest:
             yield self._block(*self._parse_strictly(rest, blocks, quoted=True))
-        foot.check(self.source, self.head, dict(self.last_rows))
+        self.source.foot.rows = dict(self.last_rows)
 
     def _last_rows(self, block: bytes, end: int, *, quoted: bool) -> list[list[str]]:
         """The cells of the last few whole rows, found by going back from `end`."""
         rows: list[list[str]] = []
         start, quotes = end, 0
-        while self.head.unlabelled and start and len(rows) < foot.LAST_ROWS:
+        while self.head.unlabelled and start and len(rows) < FOOT_ROWS:
             line = block.rfind(b"\n", 0, start - 1) + 1
             quotes += block.count(b'"', line, start) if quoted else 0
             start = line

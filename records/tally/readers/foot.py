@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import takewhile
+from typing import NamedTuple
 
 from records.domain.problems import Invalid
 from records.tally.labels import BLANKS, fold
-from records.tally.readers.header import Header, is_result
-from records.tally.readers.source import Source
+from records.tally.readers.header import is_result
+from records.tally.readers.source import Request, Source
 
-LAST_ROWS = 20
 _SUMMARY = re.compile(
     r"((grand |sub)?totals?|sum|mean|average|avg|median|sd|std|stdev|count|min|max|overall):?"
 )
@@ -19,10 +19,20 @@ _ID = re.compile(r"[\w-]*\d")
 Rows = Mapping[int, Sequence[str]]
 
 
-def check(source: Source, head: Header, rows: Rows) -> None:
-    """`rows` are the last few, by number, and all as wide as one another."""
-    if not head.unlabelled:
+class Header(NamedTuple):
+    scores: list[int]
+    reasons: list[int]
+
+
+def check(source: Source, request: Request) -> None:
+    rows, names = source.foot.rows, list(map(fold, source.foot.names))
+    if not (request.unlabelled and rows):
         return
+    if source.foot.formulas:
+        raise summary(source, source.foot.formulas[0])
+    head = Header(
+        *([names.index(fold(n)) for n in part] for part in (request.scores, request.reasons))
+    )
     without_id = _after_the_ids(head, rows)
     scored = (n for n in without_id if all(is_result(rows[n][at]) for at in head.scores))
     if row := _named_summary(head, rows) or next(scored, None):

@@ -55,6 +55,7 @@ def find(source: Source, rows: Rows, request: Request) -> Header | None:
             detail = "This looks like a row of units, not an example. Remove it."
             raise source.refusal("ambiguous_row", detail, row=index + 2)
         reasons = [positions[name] for name in request.reasons]
+        source.foot.names = cells
         return Header(
             index + 1, len(cells), positions, only_scores, request.unlabelled, scores, reasons
         )

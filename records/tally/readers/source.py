@@ -10,7 +10,19 @@ from records.domain.problems import Invalid, invalid
 from records.tally.labels import fold
 from records.tally.limits import Budget
 
+FOOT_ROWS = 20
 _NAMES_LISTED = 40
+
+
+@dataclass
+class Foot:
+    """Signs that a row of a sheet or text table is not an example. Never quote these cells."""
+
+    names: Sequence[str] = ()
+    # Every cell of the last rows, mapped or not, by row number.
+    rows: dict[int, Sequence[str]] = field(default_factory=dict)
+    # The rows whose score is a formula over its own column.
+    formulas: list[int] = field(default_factory=list)
 
 
 @dataclass
@@ -20,7 +32,12 @@ class Source:
     name: str
     path: Path
     budget: Budget = field(default_factory=Budget)
+    encoding: str | None = None
+    # The code page that was used for text that is not Unicode, if the mapping named none.
+    assumed_encoding: str | None = None
     share_read: float = 0.0
+    # Of the table that was read last.
+    foot: Foot = field(default_factory=Foot)
 
     def refusal(
         self, code: str, detail: str, *, row: int | None = None, column: str | None = None
@@ -63,6 +80,8 @@ class Request:
     reasons: frozenset[str] = frozenset()
     # Whether some series takes every row, with no label that would give a stray one away.
     unlabelled: bool = False
+    # The rows that the mapping skips or keeps, which are passed on however they look.
+    decided: frozenset[int] = frozenset()
 
     def accepts(self, table: str) -> bool:
         return self.table is None or fold(self.table) == fold(table)
@@ -89,6 +108,8 @@ class Table:
 
     name: str | None
     columns: list[str]
+    # Those of the columns that come from a list inside each row.
+    lists: Sequence[str] = ()
 
 
 def numbered(first: int, count: int) -> pl.Series:

@@ -4,7 +4,7 @@ import codecs
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from charset_normalizer import from_bytes
+import chardet
 
 from records.tally.limits import MAX_ROW_BYTES
 from records.tally.readers.source import Source
@@ -29,7 +29,7 @@ def blocks(source: Source, size: int) -> Iterator[bytes]:
             try:
                 # ASCII says nothing about the encoding, and needs no decoding.
                 if decoder is None and not block.isascii():
-                    decoder = codecs.getincrementaldecoder(_encoding(block))()
+                    decoder = codecs.getincrementaldecoder(source.encoding or _encoding(block))()
                 if decoder is not None:
                     text = decoder.decode(block, final=file.tell() == total)
                     block = text.removeprefix("\ufeff").encode()
@@ -65,9 +65,9 @@ def _to_line_end(file: BinaryIO, size: int) -> int:
 
 
 def _encoding(block: bytes) -> str:
-    # Not `best()`, which judges prose: on a table of numbers it takes valid UTF-8 for cp1252.
-    matches = from_bytes(block, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
-    return min((match.encoding for match in matches), key=_ENCODINGS.index, default="utf_8")
+    return (
+        chardet.detect(block, include_encodings=[*_ENCODINGS, "utf-8-sig"])["encoding"] or "utf-8"
+    )
 
 
 def _line_feeds(block: bytes) -> bytes:

@@ -9,8 +9,8 @@ from zipfile import ZipFile
 
 import polars as pl
 
-from records.tally.readers import foot, header, xlsx
-from records.tally.readers.source import Block, Request, Source, Table
+from records.tally.readers import header, xlsx
+from records.tally.readers.source import FOOT_ROWS, Block, Request, Source, Table
 
 Row = Mapping[int, Element]
 Columns = dict[str, list[xlsx.Cell]]
@@ -66,20 +66,20 @@ class _Sheet:
         rows: list[int] = []
         kept: list[xlsx.Cell] = []
         merged: list[str] = []
-        last = deque[Row](maxlen=foot.LAST_ROWS)
+        last = deque[Row](maxlen=FOOT_ROWS)
         for number, row in self._book.rows(self.name, merged):
             cells = list(map(self._book.value, map(row.get, wanted)))
             if number > head.row and (any(map(_is_filled, cells)) or self._has_content(row)):
                 if head.only_scores and number != (expected := head.row + len(rows) + 1):
                     raise header.unclear_empty_row(self.source, expected)
                 if head.unlabelled and any(self._book.sums_up(row.get(at), at) for at in scores):
-                    raise foot.summary(self.source, number)
+                    self.source.foot.formulas.append(number)
                 rows.append(number)
                 kept += cells
                 last.append(row)
         if head.unlabelled:
-            ending = zip(rows[-foot.LAST_ROWS :], self._spelt_out(last), strict=True)
-            foot.check(self.source, head, dict(ending))
+            ending = zip(rows[-FOOT_ROWS:], self._spelt_out(last), strict=True)
+            self.source.foot.rows = dict(ending)
         columns = {name: kept[n :: len(wanted)] for n, name in enumerate(head.positions)}
         self._refuse_errors(head, rows, columns)
         self._fill_merged(head, merged, rows, columns)
