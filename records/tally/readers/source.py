@@ -94,12 +94,17 @@ class Block:
     columns: dict[str, pl.Series]
     rows: pl.Series
     decimal_comma: bool = False
+    # Each row's own name, if the request is unlabelled. It may be unmapped, so never quote it.
+    headings: pl.Series | None = None
+    # Why a row may not be an example, by row number.
+    doubts: dict[int, str] = field(default_factory=dict)
 
     def filter(self, keep: pl.Series) -> "Block":
         if keep.all():
             return self
         columns = {name: cells.filter(keep) for name, cells in self.columns.items()}
-        return Block(columns, self.rows.filter(keep), self.decimal_comma)
+        headings = None if self.headings is None else self.headings.filter(keep)
+        return Block(columns, self.rows.filter(keep), self.decimal_comma, headings, self.doubts)
 
 
 @dataclass(frozen=True)
