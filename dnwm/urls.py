@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from dnwm import errors, health
+from dnwm.http import errors, health
 from records.api.reference import reference
 
 urlpatterns = [

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
-from dnwm.middleware import UPLOAD_PATHS
+from dnwm.http.middleware import UPLOAD_PATHS
 from records.models import ChangeLogEntry, Job
 from records.services import people, reports
 from records.web.public import crawlers

@@ -52,7 +52,7 @@ except (ZoneInfoNotFoundError, ValueError, OSError):
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"discreet": {"()": "dnwm.logs.DiscreetFormatter"}},
+    "formatters": {"discreet": {"()": "dnwm.backends.logs.DiscreetFormatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {

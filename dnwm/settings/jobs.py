@@ -8,7 +8,7 @@ from dnwm.settings import addresses
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 if environment.text("CELERY_BROKER_URL", "filesystem://").startswith("filesystem://"):
     CELERY_BROKER_URL = "filesystem://localhost"  # kombu warns if there is no host.
-    CELERY_BROKER_TRANSPORT = "dnwm.broker:Transport"
+    CELERY_BROKER_TRANSPORT = "dnwm.backends.broker:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         "data_folder_in": str(data_folder.broker()),
         "data_folder_out": str(data_folder.broker()),

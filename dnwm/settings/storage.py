@@ -29,7 +29,7 @@ def _database(url: str) -> dict[str, Any]:
         database = Env.db_url_config(url)
     options: dict[str, Any]
     if database["ENGINE"].endswith("sqlite3"):
-        database["ENGINE"] = "dnwm.sqlite3"
+        database["ENGINE"] = "dnwm.backends.sqlite3"
         # A deferred transaction that later writes fails at once instead of waiting its turn.
         options = {"transaction_mode": "IMMEDIATE", "timeout": 30}
         options["init_command"] = ";".join(SQLITE_PRAGMAS)
@@ -52,7 +52,7 @@ def _cache(url: str) -> dict[str, Any]:
     """Rate limits live here, so every process must see the same one."""
     if not url:
         return {
-            "BACKEND": "dnwm.cache.FileCache",
+            "BACKEND": "dnwm.backends.cache.FileCache",
             "LOCATION": str(data_folder.path() / "cache"),
         }
     return {
@@ -77,5 +77,5 @@ FILE_UPLOAD_TEMP_DIR = UPLOAD_DIR
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_HANDLERS = [
     "django.core.files.uploadhandler.MemoryFileUploadHandler",
-    "dnwm.uploads.NamelessFileHandler",
+    "dnwm.backends.uploads.NamelessFileHandler",
 ]

@@ -25,9 +25,9 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     *API_MIDDLEWARE,
-    "dnwm.middleware.limit_body",
+    "dnwm.http.middleware.limit_body",
     # Requests to the API stop here. The rest is for pages.
-    "dnwm.middleware.answer_api_directly",
+    "dnwm.http.middleware.answer_api_directly",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -37,7 +37,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     *ACCOUNTS_MIDDLEWARE,
-    "dnwm.middleware.refuse_anonymous_uploads",
+    "dnwm.http.middleware.refuse_anonymous_uploads",
 ]
 
 ROOT_URLCONF = "dnwm.urls"

@@ -29,7 +29,7 @@ class Unfinished(Exception):
     """A job could not do all of its work. The message is for the desk."""
 
 
-def owe(kind: Job.Kind, **details: object) -> Job:
+def enqueue(kind: Job.Kind, **details: object) -> Job:
     job = Job.objects.create(kind=kind, **details)
     _wake_after_commit(job.pk)
     return job

@@ -162,7 +162,7 @@ def _rewrite(owner: Owner, redactor: Redactor, redaction: Redaction) -> None:
         if isinstance(row, Redactable):
             redacted["last_redaction"] = redaction
         type(row)._default_manager.filter(pk=row.pk).update(**redacted)
-    jobs.owe(Job.Kind.SCRUB)
+    jobs.enqueue(Job.Kind.SCRUB)
 
 
 def _redacted_copy(export: dict[str, Any], owner: Owner, redactor: Redactor) -> dict[str, Any]:

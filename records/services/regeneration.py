@@ -30,7 +30,7 @@ SQLITE_PAUSE = 0.11
 
 
 def enqueue(source: Source, review: SourceReview | None = None) -> None:
-    jobs.owe(Job.Kind.REGENERATE, source=source, review=review, ledger_size=ledger.size())
+    jobs.enqueue(Job.Kind.REGENERATE, source=source, review=review, ledger_size=ledger.size())
 
 
 def run(job: Job) -> None:

@@ -71,7 +71,7 @@ def erase_contact(*, reference: str, actor: Actor) -> ReaderReport:
     if report.contact:
         report.contact = ""
         report.save()
-        jobs.owe(Job.Kind.SCRUB)
+        jobs.enqueue(Job.Kind.SCRUB)
         changelog.record(Action.CONTACT_ERASED, actor, report.evaluation, subject=reference)
     return report
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from django.core.cache import cache
 from django.test import Client, override_settings
 
-from dnwm import errors
+from dnwm.http import errors
 from tests.browser.checks import assert_sound
 from tests.test_routes import EXPECTED, Caller, address, arguments, routes  # noqa: F401
 from tests.web.people import steps

@@ -23,7 +23,9 @@ def descendants(pid):
 def child(server, name):
     """The id of the web, worker or scheduler process of `dnwm serve`, if there is one now."""
     matches = (
-        pid for pid, line in descendants(server.pid).items() if f"dnwm.processes {name}" in line
+        pid
+        for pid, line in descendants(server.pid).items()
+        if f"dnwm.server.processes {name}" in line
     )
     return next(matches, None)
 

@@ -9,7 +9,7 @@ from django.http import HttpResponse
 from django.urls import path
 
 from dnwm import urls
-from dnwm.logs import DiscreetFormatter
+from dnwm.backends.logs import DiscreetFormatter
 
 MB, GB = 2**20, 2**30
 PRIVATE = "-".join(["private", "marker"])

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from dnwm import processes
+from dnwm.server import processes
 
 
 class Command(BaseCommand):

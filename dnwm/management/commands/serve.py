@@ -9,7 +9,8 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 from django.db import connections
 
-from dnwm import data_folder, environment, network, supervisor
+from dnwm import data_folder, environment
+from dnwm.server import network, supervisor
 
 
 class Command(BaseCommand):

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandParser
 
-from dnwm import network, processes, readiness
+from dnwm.server import network, processes, readiness
 
 
 class Command(BaseCommand):

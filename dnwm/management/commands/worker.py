@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from dnwm import processes, readiness
+from dnwm.server import processes, readiness
 
 
 class Command(BaseCommand):

@@ -6,12 +6,12 @@ from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from dnwm.clients import client_address
 from records.api import queries
 from records.api.openapi import refusal
 from records.api.permissions import IsEditor, IsReporter, actor
 from records.api.serializers import ReaderReportSerializer, ReceiptSerializer
 from records.api.views.base import ViewSet
+from records.clients import client_address
 from records.domain import actions
 from records.models import Interface
 from records.selectors import reports

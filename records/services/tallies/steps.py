@@ -44,7 +44,7 @@ def start(*, files: Sequence["File[Any]"], mapping: bytes | None, actor: Actor) 
         storage.store(tally.pk, files)
         storage.save(tally.pk, work)
         with transaction.atomic():
-            tally.job = jobs.owe(Job.Kind.TALLY)
+            tally.job = jobs.enqueue(Job.Kind.TALLY)
             tally.save(force_insert=True)
     except Exception:
         storage.delete(tally.pk)
@@ -95,7 +95,7 @@ def _carry_on(upload: Upload, task: Task | None) -> Upload:
     work = upload.work
     work.task, work.attempts, work.result, work.errors = task, 0, None, []
     if task:
-        upload.tally.job = jobs.owe(Job.Kind.TALLY)
+        upload.tally.job = jobs.enqueue(Job.Kind.TALLY)
         upload.tally.save()
     storage.save(upload.id, work)
     return upload

@@ -11,7 +11,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from dnwm.clients import client_address
+from records.clients import client_address
 from records.models import User
 from records.web.staff import View
 

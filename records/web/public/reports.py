@@ -5,7 +5,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from dnwm.clients import client_address
+from records.clients import client_address
 from records.domain.refusals import NotFound
 from records.models import Interface
 from records.selectors import records

@@ -4,7 +4,7 @@ from functools import partial
 import pytest
 from django.core.cache import cache
 
-from dnwm.clients import client_address
+from records.clients import client_address
 from tests.web.people.steps import PASSWORD, at_once, give_password, is_signed_in, sign_in
 
 LIMITED = "too many failed attempts"

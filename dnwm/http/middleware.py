@@ -7,7 +7,7 @@ from django.http.response import HttpResponseBase
 from django.template.response import SimpleTemplateResponse
 from django.urls import get_resolver
 
-from dnwm.errors import API_PREFIX, refusal
+from dnwm.http.errors import API_PREFIX, refusal
 from records.domain.parsing import MAX_EXPORT_BYTES
 
 Handler = Callable[[HttpRequest], HttpResponseBase]

@@ -1,4 +1,4 @@
-"""The three long-running processes. `serve` starts each as `python -m dnwm.processes NAME`."""
+"""The three long-running processes. `serve` starts each by running this module with its name."""
 
 import gc
 import multiprocessing

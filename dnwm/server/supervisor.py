@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from dnwm.processes import STOP_SECONDS
+from dnwm.server.processes import STOP_SECONDS
 
 logger = logging.getLogger(__name__)
 
@@ -19,7 +19,7 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 class Child:
     def __init__(self, name: str, *arguments: str) -> None:
         self.name = name
-        self.command = [sys.executable, "-P", "-m", "dnwm.processes", name, *arguments]
+        self.command = [sys.executable, "-P", "-m", "dnwm.server.processes", name, *arguments]
         self.process = self._start()
 
     def has_exited(self) -> bool:

@@ -1,0 +1,1 @@
+"""Stock classes of Django and Celery, each adapted for one reason. The settings name them."""
