@@ -150,6 +150,8 @@ api:editorial-confirm          editor    POST 422
 api:unconfirmed-confirm        editor    POST 422
 api:source-list                editor    POST 422
 api:source-reviews             editor    POST 422
+api:source-detail              editor    PATCH 422
+api:source-redact-preview      editor    POST 422
 api:source-redact              editor    POST 422
 api:report-list                editor    GET 200
 api:report-detail              editor    GET 200

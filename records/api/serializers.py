@@ -104,6 +104,14 @@ class SourceReviewSerializer(Serializer[Any]):
     logged_at = TimestampField()
 
 
+class SourceCorrectionSerializer(Serializer[Any]):
+    """A change of title or address. The old values are left out, as they may be private."""
+
+    reason = CharField()
+    by = CharField()
+    corrected_at = TimestampField()
+
+
 class SourceRedactionSerializer(Serializer[Any]):
     reason = CharField()
     by = CharField()
@@ -116,6 +124,7 @@ class SourceSerializer(Serializer[Any]):
     url = NullIfBlankField()
     method = BooleanField(help_text="Whether every export cites it.")
     reviews = SourceReviewSerializer(many=True, help_text="Latest first.")
+    corrections = SourceCorrectionSerializer(many=True, help_text="Oldest first.")
     redactions = SourceRedactionSerializer(many=True)
 
 
@@ -184,7 +193,8 @@ class OccurrenceSerializer(Serializer[Any]):
     revision = IntegerField(source="row.number", allow_null=True)
     field = CharField()
     pointer = CharField(help_text="Where in the field, if it holds JSON.")
-    erasable = BooleanField(help_text="False in a number, a choice or a condition's key.")
+    spellings = ListField(child=CharField(), help_text="Each way that it is written there.")
+    erasable = BooleanField(help_text="False in a number, a date, a choice, a byline or a slug.")
 
 
 class RedactionPreviewSerializer(Serializer[Any]):
@@ -192,7 +202,13 @@ class RedactionPreviewSerializer(Serializer[Any]):
     exports = ListField(
         child=IntegerField(), help_text="The ledger indexes whose exports would be erased."
     )
+    keys = ListField(child=CharField(), help_text="The condition keys that would be replaced.")
+    signed_keys = ListField(
+        child=CharField(),
+        help_text="Those that were published. The ledger's digests could confirm a guess at one.",
+    )
     elsewhere = ListField(child=CharField(), help_text="Other evaluations that hold the text.")
+    sources = ListField(child=CharField(), help_text="The slugs of other sources that hold it.")
 
 
 class UnconfirmedSerializer(Serializer[Any]):

@@ -28,6 +28,9 @@ class Api:
     def put(self, address, body=b"", **headers):
         return self.request("PUT", address, body, **headers)
 
+    def patch(self, address, body=b"", **headers):
+        return self.request("PATCH", address, body, **headers)
+
     def request(self, method, address, body=b"", content_type="application/json", **headers):
         response = self.client.generic(
             method,

@@ -105,11 +105,15 @@ def test_a_preview_finds_what_a_redaction_then_destroys(newsroom, editor):
                 "revision": 1,
                 "field": "document",
                 "pointer": "/summary",
+                "spellings": ["Marmalade"],
                 "erasable": True,
             }
         ],
         "exports": [0],
+        "keys": [],
+        "signed_keys": [],
         "elsewhere": [copy.pk],
+        "sources": [],
     }
     assert editor.get(address).content == before.content
 
@@ -118,6 +122,22 @@ def test_a_preview_finds_what_a_redaction_then_destroys(newsroom, editor):
     assert (
         editor.put(address, before.json()["document"], if_match=before["ETag"]).status_code == 412
     )
+
+
+def test_a_preview_lists_spellings_keys_and_sources(newsroom, editor):
+    [usual] = document()["conditions"]
+    signed, later = (usual | {"key": f"marmalade-{number}"} for number in (1, 2))
+    address = f"evaluations/{newsroom.publish(document(conditions=[signed])).pk}"
+    reworked = document(summary="MARMALADE, or Marma\xadlade.", conditions=[signed, later])
+    editor.put(address, reworked, if_match=editor.get(address)["ETag"])
+    newsroom.review_source("synthid-toolkit", note="Marmalade says so.")
+
+    found = editor.post(f"{address}/redact/preview", {"text": "Marmalade"}).json()
+
+    spellings = {each["pointer"]: each["spellings"] for each in found["occurrences"]}
+    assert spellings["/summary"] == ["MARMALADE", "Marma\xadlade"]
+    assert found["keys"] == ["marmalade-1", "marmalade-2"]
+    assert (found["signed_keys"], found["sources"]) == (["marmalade-1"], ["synthid-toolkit"])
 
 
 def test_evaluations_are_listed_newest_first_and_by_state(newsroom, reporter):

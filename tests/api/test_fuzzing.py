@@ -110,6 +110,8 @@ def aims(newsroom, role):
         close_report=aim(outcome="no_change"),
         add_source=aim(slug="new", title="New"),
         review_source=aim(reviewed_on="2026-12-02", finding="unchanged"),
+        correct_source=aim(title="Better", reason="A slip."),
+        preview_source_redaction=aim(text=TEXT),
         redact_source=aim(**redact),
         save_evaluation=aim(draft, headers={"If-Match": f'"{draft.version}"'}),
         submit=aim(draft, revision=1),

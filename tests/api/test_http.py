@@ -36,32 +36,6 @@ PUBLIC_READS = [
     "document.schema.json",
     "export.schema.json",
 ]
-PUBLIC = {f"GET {path}" for path in PUBLIC_READS} | {"POST calculate", "POST records/{id}/reports"}
-EDITORS = {
-    *(
-        f"POST evaluations/{{id}}/{step}"
-        for step in [
-            "approve",
-            "return",
-            "notes",
-            "withdraw",
-            "redact",
-            "redact/preview",
-            "confirm",
-        ]
-    ),
-    "POST unconfirmed/confirm",
-    "POST sources",
-    "POST sources/{slug}/reviews",
-    "POST sources/{slug}/redact",
-    "GET reports",
-    "GET reports/{reference}",
-    "POST reports/{reference}/close",
-    "DELETE reports/{reference}/contact",
-    "GET jobs",
-    "GET jobs/{job}",
-    "POST jobs/{job}/retry",
-}
 QUERIES = {"ledger/inclusion": "?index=0&size=1", "ledger/consistency": "?from=1&to=1"}
 
 
@@ -83,16 +57,20 @@ def address(record):
     )
 
 
-def test_each_request_needs_exactly_its_role(newsroom, public, reporter, editor, address):
+def test_each_request_needs_exactly_the_role_that_the_openapi_gives(
+    newsroom, public, reporter, editor, address
+):
+    """Which role that should be is in tests/test_routes.py."""
     callers = [public, reporter, editor, Api(newsroom.token(newsroom.admin))]
-    assert {f"{method} {path}" for method, path in operations()} >= PUBLIC | EDITORS
+    refusals = {"public": [], "reporter": [401], "editor": [401, 403], "admin": [401, 403, 403]}
 
     for method, path in operations():
-        name = f"{method} {path}"
-        expected = [] if name in PUBLIC else [401, 403] if name in EDITORS else [401]
+        described = openapi.document()["paths"][f"/{path}"][method.lower()]
+        [role] = described.get("security", [{"token": ["public"]}])[0]["token"]
+        expected = refusals[role]
         statuses = [caller.request(method, address(path)).status_code for caller in callers]
-        assert statuses[: len(expected)] == expected, name
-        assert not {401, 403} & set(statuses[len(expected) :]), name
+        assert statuses[: len(expected)] == expected, (method, path)
+        assert not {401, 403} & set(statuses[len(expected) :]), (method, path)
 
 
 def test_a_handler_that_declares_no_role_is_closed_even_to_an_admin(newsroom):

@@ -28,6 +28,7 @@ def test_an_editor_adds_a_source_once(public, editor):
     assert public.get(added["Location"]).json() == SOURCE | {
         "method": False,
         "reviews": [],
+        "corrections": [],
         "redactions": [],
     }
     assert errors(editor.post("sources", SOURCE)) == [("/slug", "duplicate")]
@@ -113,3 +114,58 @@ def test_a_redacted_review_note_leaves_the_source_and_the_log(public, editor):
         "Changed. [redacted] says so.",
     )
     assert list(editor.every("log?until=2020-01-01")) == []
+
+
+def cited(public, record):
+    sources = public.get(f"records/{record.pk}").json()["sources"]
+    return next(source for source in sources if source["slug"] == SOURCE["slug"])
+
+
+def test_a_correction_reaches_citing_records_and_does_not_repeat_the_old_title(
+    newsroom, public, editor
+):
+    address = editor.post("sources", SOURCE | {"title": "A vendor's papre"})["Location"]
+    record = newsroom.publish(document(sources=[SOURCE["slug"]]))
+
+    answer = editor.patch(address, {"title": SOURCE["title"], "reason": "A slip."})
+    newsroom.work()
+
+    [correction] = answer.json()["corrections"]
+    assert correction.keys() == {"reason", "by", "corrected_at"}
+    assert (correction["reason"], correction["by"]) == ("A slip.", newsroom.editor.user.byline)
+    assert public.get(address).json() == answer.json()
+    assert b"papre" not in answer.content
+    assert cited(public, record).items() >= SOURCE.items()
+
+
+def test_a_correction_needs_a_reason_and_changes_only_what_it_names(editor):
+    address = editor.post("sources", SOURCE)["Location"]
+
+    assert errors(editor.patch(address, {"title": "Other"})) == [("/reason", "required")]
+    for field, value in [("url", "javascript:alert(1)"), ("slug", "other")]:
+        [(pointer, _)] = errors(editor.patch(address, {field: value, "reason": "Moved."}))
+        assert pointer == f"/{field}"
+    assert editor.patch(address, {"reason": "Nothing."}).json()["corrections"] == []
+    for _ in range(2):
+        source = editor.patch(address, {"url": None, "reason": "It is gone."}).json()
+        assert (source["title"], source["url"]) == (SOURCE["title"], None)
+        assert len(source["corrections"]) == 1
+
+
+def test_a_name_in_a_title_is_previewed_and_then_redacted(newsroom, public, editor):
+    address = editor.post("sources", SOURCE | {"title": "By MARMALADE"})["Location"]
+    record = newsroom.publish(document(sources=[SOURCE["slug"]]))
+    draft = newsroom.draft(document(summary="Told by Marmalade."))
+
+    found = editor.post(f"{address}/redact/preview", {"text": "Marmalade"}).json()
+
+    [place] = found["occurrences"]
+    assert (place["place"], place["field"], place["revision"]) == ("source", "title", None)
+    assert place["spellings"] == ["MARMALADE"]
+    assert (found["exports"], found["elsewhere"], found["sources"]) == ([0], [draft.pk], [])
+    assert cited(public, record)["title"] == "By MARMALADE"
+
+    editor.post(f"{address}/redact", {"text": "Marmalade", "reason": "A name."})
+
+    assert cited(public, record)["title"] == public.get(address).json()["title"] == "By [redacted]"
+    assert public.get("changes/0/export").status_code == 410

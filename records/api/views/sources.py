@@ -1,4 +1,4 @@
-"""Sources and their reviews."""
+"""Sources, with their reviews, corrections and redactions."""
 
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
@@ -9,12 +9,16 @@ from records.api import queries
 from records.api.openapi import LOCATION
 from records.api.permissions import IsEditorOrReadOnly, actor
 from records.api.responses import absolute_url
-from records.api.serializers import LoggedReviewSerializer, SourceSerializer
+from records.api.serializers import (
+    LoggedReviewSerializer,
+    RedactionPreviewSerializer,
+    SourceSerializer,
+)
 from records.api.views.base import ViewSet
 from records.domain import actions
 from records.selectors import sources
 from records.services import redaction
-from records.services.sources import add, log_review
+from records.services.sources import add, correct, log_review
 
 
 class SourceViewSet(ViewSet):
@@ -48,6 +52,19 @@ class SourceViewSet(ViewSet):
         return Response(SourceSerializer(sources.get(slug)).data)
 
     @extend_schema(
+        operation_id="correct_source",
+        summary="Correct a source's title or address",
+        request=actions.CorrectSource,
+    )
+    def partial_update(self, request: Request, slug: str) -> Response:
+        """Each record that cites the source gets a new export. Earlier exports keep the old text.
+
+        To destroy that text, redact it.
+        """
+        source = correct(slug=slug, data=request.data, actor=actor(request))
+        return Response(SourceSerializer(source).data)
+
+    @extend_schema(
         operation_id="review_source",
         summary="Log a review of a source",
         request=actions.ReviewSource,
@@ -64,11 +81,26 @@ class SourceViewSet(ViewSet):
 
     @extend_schema(
         operation_id="redact_source",
-        summary="Redact a source's review notes",
+        summary="Redact text in a source",
         request=actions.Redact,
     )
     @action(["post"], detail=True)
     def redact(self, request: Request, slug: str) -> Response:
-        """Destroys the text, leaving `[redacted]`. No export changes: none holds these notes."""
+        """Destroys the text in the source's title, address and history, leaving `[redacted]`.
+
+        Each export that held it is replaced. This cannot be undone.
+        """
         source = redaction.redact_source(slug=slug, data=request.data, actor=actor(request))
         return Response(SourceSerializer(source).data)
+
+    @extend_schema(
+        operation_id="preview_source_redaction",
+        summary="Preview a source's redaction",
+        request=actions.FindText,
+        responses=RedactionPreviewSerializer,
+    )
+    @action(["post"], detail=True, url_path="redact/preview")
+    def redact_preview(self, request: Request, slug: str) -> Response:
+        """Says where the text occurs, and changes nothing."""
+        found = redaction.preview_source(slug=slug, data=request.data, actor=actor(request))
+        return Response(RedactionPreviewSerializer(found).data)
