@@ -5,6 +5,7 @@ from records.models.editions import Citation, Condition, Correction, Edition
 from records.models.evaluations import Evaluation, Revision, State, Status
 from records.models.jobs import Heartbeat, Job, Tally
 from records.models.ledger import Checkpoint, Export, Installation, LedgerEntry, TreeNode
+from records.models.lifecycle import Transition
 from records.models.notices import Note, Redaction, Withdrawal
 from records.models.people import ApiToken, Role, SignInLink, User
 from records.models.reports import ReaderReport
@@ -42,6 +43,7 @@ __all__ = [
     "State",
     "Status",
     "Tally",
+    "Transition",
     "TreeNode",
     "User",
     "Withdrawal",

@@ -49,6 +49,11 @@ class Action(models.TextChoices):
     TOKEN_REVOKED = "token_revoked", "API token revoked"
 
 
+def action_choices() -> list[tuple[str, str]]:
+    """A callable, so that a new action needs no migration."""
+    return Action.choices
+
+
 class ChangeLogEntry(Redactable):
     """Who did what, when and through which interface. Private."""
 
@@ -58,7 +63,7 @@ class ChangeLogEntry(Redactable):
     # Null for a reader, a command or a background job.
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
     interface = models.CharField(max_length=16, choices=Interface)
-    action = models.CharField(max_length=32, choices=Action)
+    action = models.CharField(max_length=32, choices=action_choices)
     evaluation = models.ForeignKey(Evaluation, models.PROTECT, null=True, related_name="log")
     revision = models.PositiveIntegerField(null=True)
     edition = models.PositiveIntegerField(null=True)

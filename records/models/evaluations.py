@@ -23,6 +23,10 @@ class State(models.TextChoices):
     DISCARDED = "discarded"
 
 
+# The newest revision is work that may yet be published.
+UNPUBLISHED = (State.DRAFT, State.IN_REVIEW)
+
+
 class Status(models.TextChoices):
     """Where the public record stands."""
 
@@ -98,6 +102,10 @@ class Evaluation(models.Model):
         return cast(
             Document, (self.live.revision if self.state == State.WITHDRAWN else self.head).document
         )
+
+    @property
+    def has_unpublished_work(self) -> bool:
+        return self.state in UNPUBLISHED
 
     @property
     def status(self) -> Status | None:

@@ -82,7 +82,7 @@ def history(evaluation: Evaluation, *, cursor: int | None = None) -> Page[Step]:
 
 def returns(evaluation: Evaluation) -> list[Return]:
     """Each time that the open work was sent back, newest first."""
-    if evaluation.state not in (State.DRAFT, State.IN_REVIEW):
+    if not evaluation.has_unpublished_work:
         return []
     log = evaluation.log.filter(action=Action.RETURNED, revision__gt=evaluation.settled_revision)
     entries = list(log.select_related("user").order_by("-pk")[:SHOWN])

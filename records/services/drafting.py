@@ -12,7 +12,7 @@ from records.domain.parsing import parse
 from records.domain.problems import invalid
 from records.domain.refusals import Conflict, Stale
 from records.domain.validation import Need
-from records.models import Action, Correction, Evaluation, Revision, Role, State, User
+from records.models import Action, Correction, Evaluation, Revision, Role, State, Transition, User
 from records.selectors import evaluations
 from records.services import changelog, documents, states
 from records.services.actors import Actor
@@ -53,30 +53,26 @@ def save(
     is_tallied: bool = False,
 ) -> Evaluation:
     """Save a new revision, provided that the evaluation is still at one of `versions`."""
-    user = actor.require(Role.REPORTER)
+    user = actor.require(Transition.SAVE.role)
     evaluation = evaluations.get(evaluation_id)
     if evaluation.version not in versions:
         raise Stale("The evaluation changed after you opened it. Read the change, then save again.")
-    if evaluation.state in (State.WITHDRAWN, State.DISCARDED):
-        raise Conflict(
-            f"This evaluation was {evaluation.state}, which is final. Copy it into a new draft."
-        )
+    states.require(Transition.SAVE, evaluation)
     document = documents.accept(data, need=Need.DRAFT, evaluation=evaluation)
     if not is_tallied:
         document = without_stale_evidence(evaluation.head.document, document)
     if not _same(document, evaluation.head.document):
         _add_revision(evaluation, document, user)
-        states.move(evaluation, State.DRAFT)
-        changelog.record(Action.SAVED, actor, evaluation)
+        states.apply(Transition.SAVE, evaluation, actor)
     return evaluation
 
 
 @writing()
 def submit(*, evaluation_id: str, data: object, actor: Actor) -> Evaluation:
     """Ask for a review. After the first edition this takes a notice, saved as a revision."""
-    user = actor.require(Role.REPORTER)
+    user = actor.require(Transition.SUBMIT.role)
     request = parse(actions.Submit, data)
-    evaluation = states.expect(evaluation_id, request.revision, State.DRAFT)
+    evaluation = states.expect(Transition.SUBMIT, evaluation_id, request.revision)
     document = evaluation.head.document
     documents.accept(document, need=Need.PUBLISH, evaluation=evaluation)
     if evaluation.edition:
@@ -84,22 +80,20 @@ def submit(*, evaluation_id: str, data: object, actor: Actor) -> Evaluation:
         _add_revision(evaluation, document, user, notice)
     elif request.correction:
         raise invalid("/correction", "invalid", "A first edition corrects nothing. Leave this out.")
-    states.move(evaluation, State.IN_REVIEW)
-    changelog.record(Action.SUBMITTED, actor, evaluation)
+    states.apply(Transition.SUBMIT, evaluation, actor)
     return evaluation
 
 
 @writing()
 def discard(*, evaluation_id: str, data: object, actor: Actor) -> Evaluation:
     """Give up the unpublished work. It stays in the history, behind a copy of any live edition."""
-    user = actor.require(Role.REPORTER)
+    user = actor.require(Transition.DISCARD.role)
     request = parse(actions.OnRevision, data)
-    evaluation = states.expect(evaluation_id, request.revision, State.DRAFT, State.IN_REVIEW)
+    evaluation = states.expect(Transition.DISCARD, evaluation_id, request.revision)
     if evaluation.edition:
         _add_revision(evaluation, evaluation.edition.revision.document, user)
     evaluation.settled_revision = evaluation.head.number
-    states.move(evaluation, State.PUBLISHED if evaluation.edition else State.DISCARDED)
-    changelog.record(Action.DISCARDED, actor, evaluation)
+    states.apply(Transition.DISCARD, evaluation, actor)
     return evaluation
 
 

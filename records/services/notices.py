@@ -5,34 +5,33 @@ from collections.abc import Collection
 from records.domain import actions
 from records.domain.parsing import parse
 from records.domain.refusals import Conflict
-from records.models import Action, Evaluation, LedgerEntry, Note, Role, State, Status, Withdrawal
+from records.models import Evaluation, LedgerEntry, Note, Status, Transition, Withdrawal
 from records.selectors import evaluations, sources
-from records.services import changelog, exports, reruns, search, states
+from records.services import exports, reruns, search, states
 from records.services.actors import Actor
 from records.services.lock import writing
 
 
 @writing()
 def add_note(*, evaluation_id: str, data: object, actor: Actor) -> Evaluation:
-    editor = actor.require(Role.EDITOR)
+    editor = actor.require(Transition.NOTE.role)
     text = parse(actions.AddNote, data).text
-    evaluation = states.expect_record(evaluation_id, withdrawn_too=True)
+    evaluation = states.expect(Transition.NOTE, evaluation_id)
     Note.objects.create(evaluation=evaluation, text=text, by=editor.byline)
     exports.issue(evaluation, LedgerEntry.Action.REGENERATED)
-    changelog.record(Action.NOTED, actor, evaluation, comment=text)
+    states.apply(Transition.NOTE, evaluation, actor, text)
     return evaluation
 
 
 @writing()
 def withdraw(*, evaluation_id: str, data: object, actor: Actor) -> Evaluation:
-    editor = actor.require(Role.EDITOR)
+    editor = actor.require(Transition.WITHDRAW.role)
     reason = parse(actions.PublicReason, data).reason
-    evaluation = states.expect_record(evaluation_id)
+    evaluation = states.expect(Transition.WITHDRAW, evaluation_id)
     Withdrawal.objects.create(evaluation=evaluation, reason=reason, by=editor.byline)
-    states.move(evaluation, State.WITHDRAWN)
+    states.apply(Transition.WITHDRAW, evaluation, actor, reason)
     exports.issue(evaluation, LedgerEntry.Action.WITHDRAWN)
     search.index(evaluation)
-    changelog.record(Action.WITHDRAWN, actor, evaluation, comment=reason)
     reruns.link(evaluation, actor)
     return evaluation
 
@@ -40,9 +39,9 @@ def withdraw(*, evaluation_id: str, data: object, actor: Actor) -> Evaluation:
 @writing()
 def confirm(*, evaluation_id: str, data: object, actor: Actor) -> Evaluation:
     """State that the record still stands after a source changed, which lifts its caution."""
-    actor.require(Role.EDITOR)
+    actor.require(Transition.CONFIRM.role)
     request = parse(actions.Confirm, data)
-    evaluation = states.expect_record(evaluation_id)
+    evaluation = states.expect(Transition.CONFIRM, evaluation_id)
     catalogue = sources.catalogue()
     if not catalogue.needs_confirming(evaluation):
         raise Conflict("No source of this record has changed since it was last confirmed.")
@@ -51,13 +50,13 @@ def confirm(*, evaluation_id: str, data: object, actor: Actor) -> Evaluation:
     evaluation.confirmed_review = catalogue.newest_review
     evaluation.save(update_fields=["source_changed", "confirmed_review"])
     exports.issue(evaluation, LedgerEntry.Action.REGENERATED)
-    changelog.record(Action.CONFIRMED, actor, evaluation, comment=request.note)
+    states.apply(Transition.CONFIRM, evaluation, actor, request.note)
     return evaluation
 
 
 def confirm_many(*, evaluation_ids: Collection[str], data: object, actor: Actor) -> int:
     """Confirm those that still need it, each in its own short transaction, and count them."""
-    actor.require(Role.EDITOR)
+    actor.require(Transition.CONFIRM.role)
     request, catalogue = parse(actions.Confirm, data), sources.catalogue()
     # All are checked first, so that a mistyped id or a stale list cannot leave the work half done.
     for record in map(evaluations.get, evaluation_ids):

@@ -20,7 +20,7 @@ from records.models import (
     Redaction,
     Role,
     Source,
-    State,
+    Transition,
 )
 from records.models.history import Redactable
 from records.selectors import evaluations, notices, records, sources, texts
@@ -62,8 +62,8 @@ def preview_source(*, slug: str, data: object, actor: Actor) -> Preview:
 
 @writing()
 def redact_evaluation(*, evaluation_id: str, data: object, actor: Actor) -> Evaluation:
-    editor = actor.require(Role.EDITOR)
-    evaluation = evaluations.get(evaluation_id)
+    editor = actor.require(Transition.REDACT.role)
+    evaluation = states.expect(Transition.REDACT, evaluation_id)
     redactor, reason = _request(evaluation, data)
     held = list(_exports_holding(evaluation, redactor))
     redaction = Redaction.objects.create(
@@ -72,13 +72,12 @@ def redact_evaluation(*, evaluation_id: str, data: object, actor: Actor) -> Eval
     _rewrite(evaluation, redactor, redaction)
 
     evaluation = evaluations.get(evaluation_id)
-    in_review = evaluation.state == State.IN_REVIEW
-    states.move(evaluation, State.DRAFT if in_review else State(evaluation.state))
+    is_returned = Transition.RETURN.applies_to(evaluation)
+    states.apply(Transition.REDACT, evaluation, actor, reason)
     if held:
         _replace_exports(evaluation, held, evaluation, redactor, redaction)
         search.index(evaluation)
-    changelog.record(Action.REDACTED, actor, evaluation, comment=reason)
-    if in_review:
+    if is_returned:
         changelog.record(Action.RETURNED, actor, evaluation, comment=OUT_OF_REVIEW)
     return evaluation
 

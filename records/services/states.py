@@ -1,18 +1,19 @@
-"""The steps that every editorial action shares: finding the evaluation as expected, moving it."""
+"""Enforcing the table in `records.models.lifecycle`."""
 
 from django.utils import timezone
 
 from records.domain.refusals import Conflict
-from records.models import Evaluation, State
+from records.models import Evaluation, State, Transition
 from records.selectors import evaluations
+from records.services import changelog
+from records.services.actors import Actor
 
 
-def expect(evaluation_id: str, revision: int, *states: State) -> Evaluation:
-    """The evaluation, provided that it stands exactly where the actor saw it."""
+def expect(transition: Transition, evaluation_id: str, revision: int | None = None) -> Evaluation:
+    """The evaluation, provided that its state allows this and `revision` is still its newest."""
     evaluation = evaluations.get(evaluation_id)
-    if evaluation.state not in states:
-        raise Conflict(f"That cannot be done while the evaluation is {_describe(evaluation)}.")
-    if evaluation.head.number != revision:
+    require(transition, evaluation)
+    if revision not in (None, evaluation.head.number):
         raise Conflict(
             f"That was for revision {revision}, but the newest is {evaluation.head.number}."
             " Read the newest revision, then try again."
@@ -20,14 +21,23 @@ def expect(evaluation_id: str, revision: int, *states: State) -> Evaluation:
     return evaluation
 
 
-def expect_record(evaluation_id: str, *, withdrawn_too: bool = False) -> Evaluation:
-    """The evaluation, provided that it has a live edition."""
-    evaluation = evaluations.get(evaluation_id)
-    if evaluation.edition is None:
+def require(transition: Transition, evaluation: Evaluation) -> None:
+    if transition.applies_to(evaluation):
+        return
+    if transition.needs_edition and evaluation.edition is None:
         raise Conflict("That can only be done to a record that has been published.")
-    if evaluation.state == State.WITHDRAWN and not withdrawn_too:
-        raise Conflict("This record has been withdrawn, which is final.")
-    return evaluation
+    state = evaluation.get_state_display().lower()
+    if not Transition.SAVE.applies_to(evaluation):
+        raise Conflict(f"This evaluation was {state}, which is final. Copy it into a new draft.")
+    article = "a " if evaluation.state == State.DRAFT else ""
+    raise Conflict(f"That cannot be done while the evaluation is {article}{state}.")
+
+
+def apply(transition: Transition, evaluation: Evaluation, actor: Actor, comment: str = "") -> None:
+    """Move the evaluation to its next state, and log the action."""
+    if state := transition.next_state(evaluation):
+        move(evaluation, state)
+    changelog.record(transition.logged_as, actor, evaluation, comment=comment)
 
 
 def move(evaluation: Evaluation, state: State) -> None:
@@ -36,7 +46,3 @@ def move(evaluation: Evaluation, state: State) -> None:
     evaluation.version += 1
     evaluation.updated_at = timezone.now()
     evaluation.save()
-
-
-def _describe(evaluation: Evaluation) -> str:
-    return "a draft" if evaluation.state == State.DRAFT else evaluation.state.replace("_", " ")

@@ -18,7 +18,7 @@ from records.api.views.evaluations import evaluation_response
 from records.domain import actions
 from records.domain.fields import Slug
 from records.domain.parsing import parse
-from records.models import Evaluation
+from records.models import Evaluation, Role, Transition
 from records.selectors import desk
 from records.services import drafting, notices, redaction, review
 
@@ -41,16 +41,18 @@ def _schema(
     )
 
 
-class EditorialViewSet(ViewSet):
-    permission_classes = [IsEditor]
+def _permitted(transition: Transition) -> list[Any]:
+    return [{Role.REPORTER: IsReporter, Role.EDITOR: IsEditor}[transition.role]]
 
+
+class EditorialViewSet(ViewSet):
     @_schema(
         "submit",
         "Submit for review",
         actions.Submit,
         {409: f"{STALE} Or the document is the same as the live edition."},
     )
-    @action(["post"], detail=True, permission_classes=[IsReporter])
+    @action(["post"], detail=True, permission_classes=_permitted(Transition.SUBMIT))
     def submit(self, request: Request, id: str) -> Response:
         """After the first edition this needs a `correction`, which is saved as a new revision.
 
@@ -64,7 +66,7 @@ class EditorialViewSet(ViewSet):
         actions.Approve,
         {403: "You are not an editor, or you saved one of these revisions.", 409: STALE},
     )
-    @action(["post"], detail=True)
+    @action(["post"], detail=True, permission_classes=_permitted(Transition.APPROVE))
     def approve(self, request: Request, id: str) -> Response:
         """Publishes exactly this revision.
 
@@ -74,13 +76,19 @@ class EditorialViewSet(ViewSet):
         return _run(review.approve, request, id)
 
     @_schema("return_for_changes", "Return for changes", actions.Return, {409: STALE})
-    @action(["post"], detail=True, url_path="return", url_name="return")
+    @action(
+        ["post"],
+        detail=True,
+        url_path="return",
+        url_name="return",
+        permission_classes=_permitted(Transition.RETURN),
+    )
     def send_back(self, request: Request, id: str) -> Response:
         """Back to `draft`. The comment is private."""
         return _run(review.send_back, request, id)
 
     @_schema("discard", "Discard unpublished work", actions.OnRevision, {409: STALE})
-    @action(["post"], detail=True, permission_classes=[IsReporter])
+    @action(["post"], detail=True, permission_classes=_permitted(Transition.DISCARD))
     def discard(self, request: Request, id: str) -> Response:
         """Back to `published`, or to `discarded` if there is no edition.
 
@@ -91,7 +99,7 @@ class EditorialViewSet(ViewSet):
     @_schema(
         "add_note", "Add a public note", actions.AddNote, {409: "The evaluation has no edition."}
     )
-    @action(["post"], detail=True)
+    @action(["post"], detail=True, permission_classes=_permitted(Transition.NOTE))
     def notes(self, request: Request, id: str) -> Response:
         """A dated note, such as a dispute, a vendor's reply or a fix to an earlier notice."""
         return _run(notices.add_note, request, id)
@@ -102,7 +110,7 @@ class EditorialViewSet(ViewSet):
         actions.PublicReason,
         {409: "The evaluation has no edition, or was withdrawn."},
     )
-    @action(["post"], detail=True)
+    @action(["post"], detail=True, permission_classes=_permitted(Transition.WITHDRAW))
     def withdraw(self, request: Request, id: str) -> Response:
         """The record stays readable, marked withdrawn. This is final."""
         return _run(notices.withdraw, request, id)
@@ -113,13 +121,13 @@ class EditorialViewSet(ViewSet):
         actions.Confirm,
         {409: "There is no live record, no source has changed, or one did after `as_of`."},
     )
-    @action(["post"], detail=True)
+    @action(["post"], detail=True, permission_classes=_permitted(Transition.CONFIRM))
     def confirm(self, request: Request, id: str) -> Response:
         """States that the record stands after a source changed, and lifts `source_changed`."""
         return _run(notices.confirm, request, id)
 
     @_schema("redact", "Redact text", actions.Redact, {})
-    @action(["post"], detail=True)
+    @action(["post"], detail=True, permission_classes=_permitted(Transition.REDACT))
     def redact(self, request: Request, id: str) -> Response:
         """Destroys the text throughout the evaluation's history, leaving `[redacted]`.
 
@@ -133,7 +141,12 @@ class EditorialViewSet(ViewSet):
         request=actions.FindText,
         responses=RedactionPreviewSerializer,
     )
-    @action(["post"], detail=True, url_path="redact/preview")
+    @action(
+        ["post"],
+        detail=True,
+        url_path="redact/preview",
+        permission_classes=_permitted(Transition.REDACT),
+    )
     def redact_preview(self, request: Request, id: str) -> Response:
         """Says where the text occurs, and changes nothing. A POST keeps the text out of logs."""
         found = redaction.preview(evaluation_id=id, data=request.data, actor=actor(request))

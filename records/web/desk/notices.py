@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 
-from records.models import Evaluation, Role
+from records.models import Evaluation, Transition
 from records.selectors import desk, evaluations, sources
 from records.services import notices
 from records.web.desk.forms import ConfirmForm, ConfirmManyForm, NoteForm, WithdrawForm
@@ -19,21 +19,21 @@ from records.web.staff import actor, staff
 AT_ONCE = 100
 
 
-@staff(Role.EDITOR)
+@staff(Transition.NOTE.role)
 def add_note(request: HttpRequest, evaluation_id: str) -> HttpResponse:
     done = "The note is on the public record."
     evaluation = evaluations.get(evaluation_id)
     return _act(request, evaluation, NoteForm, notices.add_note, "desk/note.html", done)
 
 
-@staff(Role.EDITOR)
+@staff(Transition.WITHDRAW.role)
 def withdraw(request: HttpRequest, evaluation_id: str) -> HttpResponse:
     done = "The record is withdrawn. It stays readable under your notice."
     evaluation = evaluations.get(evaluation_id)
     return _act(request, evaluation, WithdrawForm, notices.withdraw, "desk/withdraw.html", done)
 
 
-@staff(Role.EDITOR)
+@staff(Transition.CONFIRM.role)
 def confirm(request: HttpRequest, evaluation_id: str) -> HttpResponse:
     done = "The record is confirmed, and its caution is gone."
     evaluation = evaluations.get(evaluation_id)
@@ -50,7 +50,7 @@ def confirm(request: HttpRequest, evaluation_id: str) -> HttpResponse:
     )
 
 
-@staff(Role.EDITOR)
+@staff(Transition.CONFIRM.role)
 def confirm_many(request: HttpRequest) -> HttpResponse:
     form = ConfirmManyForm(posted(request))
     # The button for all names the records that the page listed, and none that came since.

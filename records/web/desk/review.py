@@ -10,7 +10,7 @@ from records.domain import diff, labels
 from records.domain.document import CONTEXT_GROUPS
 from records.domain.problems import Invalid
 from records.domain.validation import Need
-from records.models import Evaluation, Role, State
+from records.models import Evaluation, Role, Transition
 from records.selectors import evaluations, revisions, sources
 from records.services import documents, drafting, review
 from records.web.desk.forms import NoticeForm, ReturnForm, RevisionForm
@@ -20,7 +20,7 @@ from records.web.staff import actor, signed_in, staff
 PROBLEMS_SHOWN = 60
 
 
-@staff(Role.REPORTER)
+@staff(Transition.SUBMIT.role)
 def check(request: HttpRequest, evaluation_id: str) -> HttpResponse:
     evaluation = evaluations.get(evaluation_id)
     form_class = NoticeForm if evaluation.edition else RevisionForm
@@ -33,7 +33,7 @@ def check(request: HttpRequest, evaluation_id: str) -> HttpResponse:
     ):
         messages.success(request, "It is submitted for review.")
         return redirect("evaluation", evaluation_id)
-    if evaluation.state != State.DRAFT and not form.is_bound:
+    if not Transition.SUBMIT.applies_to(evaluation) and not form.is_bound:
         return redirect("evaluation", evaluation_id)
     document = evaluation.head.document
     live = evaluation.edition.revision.document if evaluation.edition else None
@@ -54,7 +54,7 @@ def check(request: HttpRequest, evaluation_id: str) -> HttpResponse:
 def read(request: HttpRequest, evaluation_id: str) -> HttpResponse:
     form = ReturnForm(posted(request))
     if form.is_bound:
-        actor(request).require(Role.EDITOR)
+        actor(request).require(Transition.APPROVE.role)
     decision = request.POST.get("decision")
     if decision in ("approve", "alone"):
         service, done = review.approve, "It is published."
@@ -70,7 +70,7 @@ def read(request: HttpRequest, evaluation_id: str) -> HttpResponse:
         return redirect("evaluation", evaluation_id)
 
     evaluation = evaluations.get(evaluation_id)
-    if evaluation.state != State.IN_REVIEW and not form.is_bound:
+    if not Transition.APPROVE.applies_to(evaluation) and not form.is_bound:
         messages.info(request, "This is not waiting for a review.")
         return redirect("evaluation", evaluation_id)
     contributors = evaluations.contributors(evaluation)
@@ -87,7 +87,7 @@ def read(request: HttpRequest, evaluation_id: str) -> HttpResponse:
     )
 
 
-@staff(Role.REPORTER)
+@staff(Transition.DISCARD.role)
 def discard(request: HttpRequest, evaluation_id: str) -> HttpResponse:
     form = RevisionForm(posted(request))
     if attempt(
@@ -99,7 +99,7 @@ def discard(request: HttpRequest, evaluation_id: str) -> HttpResponse:
         messages.success(request, "The unpublished work is discarded.")
         return redirect("evaluation", evaluation_id)
     evaluation = evaluations.get(evaluation_id)
-    if evaluation.state not in (State.DRAFT, State.IN_REVIEW):
+    if not Transition.DISCARD.applies_to(evaluation):
         messages.info(request, "There is no unpublished work to discard.")
         return redirect("evaluation", evaluation_id)
     return form_page(request, "desk/discard.html", form, evaluation=evaluation)

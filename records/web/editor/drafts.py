@@ -14,7 +14,7 @@ from records.domain.keys import unused_keys, with_keys
 from records.domain.problems import Invalid
 from records.domain.refusals import Conflict, Stale
 from records.domain.validation import Need, examine, missing
-from records.models import Evaluation, Role, State
+from records.models import Evaluation, Role, Transition
 from records.selectors import evaluations, revisions, sources
 from records.services import drafting
 from records.web.editor.answers import Answers, by_key, read
@@ -23,8 +23,6 @@ from records.web.editor.form import DocumentForm
 from records.web.editor.merging import merge
 from records.web.editor.opening import Opening, documents_of, live_document
 from records.web.staff import actor, staff
-
-_FINAL = (State.WITHDRAWN, State.DISCARDED)
 
 
 @staff(Role.REPORTER)
@@ -122,7 +120,7 @@ def _overtaken(
 ) -> HttpResponse:
     """Someone else acted first. Nothing is saved until this person has seen what they did."""
     is_saved_already = examine(answers, need=Need.DRAFT) == (evaluation.head.document, [])
-    if is_saved_already and evaluation.state not in _FINAL:
+    if is_saved_already and Transition.SAVE.applies_to(evaluation):
         return _move_on(request, evaluation, opening, answers)
     now = Opening.of(evaluation)
     merged, clashes = merge(
@@ -152,7 +150,7 @@ def _page(
         "form": form,
         "evaluation": evaluation,
         "returns": revisions.returns(evaluation) if evaluation else [],
-        "is_final": evaluation is not None and evaluation.state in _FINAL,
+        "is_final": evaluation is not None and not Transition.SAVE.applies_to(evaluation),
         "opening": opening.seal(),
         "sources": _source_choices(form.answers.get("sources", [])),
         "unsaved": request.method == "POST",
