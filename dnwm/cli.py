@@ -8,7 +8,7 @@ from importlib import import_module
 import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands, load_command_class
-from django.db import OperationalError
+from django.db import DatabaseError, OperationalError
 
 from dnwm import data_folder
 from records.outages import Unavailable
@@ -27,7 +27,10 @@ def main() -> None:
         _run(["dnwm", *sys.argv[1:]])
     except (ImproperlyConfigured, Unavailable) as error:
         sys.exit(str(error))
-    except OperationalError as error:
+    except DatabaseError as error:
+        # SQLite raises the plain class for a damaged file. The other subclasses mean a bug.
+        if not isinstance(error, OperationalError) and type(error) is not DatabaseError:
+            raise
         sys.exit(f"The database cannot be used: {error}")
     except SystemExit as stop:
         sys.exit(1 if stop.code == ARGPARSE_FAILURE else stop.code)

@@ -19,14 +19,14 @@ SITE_URL = "site-url"
 
 
 def path() -> Path:
-    folder = Path(environment.text("DNWM_DATA_DIR", user_data_dir("dnwm"))).expanduser().resolve()
+    folder = environment.folder("DNWM_DATA_DIR") or Path(user_data_dir("dnwm")).resolve()
     return folder / "demo" if environment.is_demo() else folder
 
 
 def uploads() -> Path:
-    if shared := environment.text("DNWM_UPLOAD_DIR"):
+    if shared := environment.folder("DNWM_UPLOAD_DIR"):
         # A folder of our own within it, because the sweep deletes every old file that it finds.
-        return Path(shared).expanduser().resolve() / "dnwm-uploads"
+        return shared / "dnwm-uploads"
     return path() / "uploads"
 
 
@@ -52,9 +52,13 @@ def prepare() -> None:
         if not environment.text("DNWM_SECRET_KEY"):
             _write_once(SECRET_KEY, secrets.token_urlsafe(50))
     except OSError as error:
+        place = Path(error.filename or path())
+        name = "DNWM_DATA_DIR"
+        if uploads().is_relative_to(place) and not (path() / "uploads").is_relative_to(place):
+            name = "DNWM_UPLOAD_DIR"
         raise ImproperlyConfigured(
-            f"Cannot write to {error.filename or path()}: {error.strerror}. "
-            "Set DNWM_DATA_DIR to a folder that you can write to."
+            f"Cannot write to {place}: {error.strerror}. "
+            f"Set {name} to a folder that you can write to."
         ) from error
 
 

@@ -1,5 +1,8 @@
 """Who can sign in, and how."""
 
+from email.utils import parseaddr
+
+from django.core.exceptions import ImproperlyConfigured
 from environ import Env
 
 from dnwm import environment
@@ -67,3 +70,7 @@ EMAIL_USE_SSL = _mail.get("EMAIL_USE_SSL", False)
 EMAIL_PORT = _mail["EMAIL_PORT"] or (587 if EMAIL_USE_TLS else 465 if EMAIL_USE_SSL else 25)
 EMAIL_TIMEOUT = 20
 DEFAULT_FROM_EMAIL = environment.text("DNWM_EMAIL_FROM", f"dnwm@{SITE_HOST}")
+if SENDS_EMAIL and ("\n" in DEFAULT_FROM_EMAIL or "@" not in parseaddr(DEFAULT_FROM_EMAIL)[1]):
+    raise ImproperlyConfigured(
+        'DNWM_EMAIL_FROM must look like desk@example.org or "The desk" <desk@example.org>.'
+    )

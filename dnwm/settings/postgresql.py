@@ -5,6 +5,10 @@ import ssl
 from pathlib import Path
 from typing import Any
 
+from django.core.exceptions import ImproperlyConfigured
+
+from dnwm.settings import addresses
+
 LOOPBACK = {"", "localhost", "127.0.0.1", "::1"}
 
 
@@ -12,8 +16,12 @@ def default_options(database: dict[str, Any]) -> dict[str, Any]:
     """Another machine must prove its name. libpq alone would trust any, or go without TLS."""
     given = database.get("OPTIONS", {})
     options: dict[str, Any] = {"connect_timeout": 5}
-    host = database["HOST"] or str(given.get("host", os.environ.get("PGHOST", "")))
-    is_local = host in LOOPBACK or host.startswith(("/", "%2"))
+    names = database["HOST"] or given.get("host", os.environ.get("PGHOST", ""))
+    numbers = given.get("hostaddr", os.environ.get("PGHOSTADDR", ""))
+    hosts = f"{names},{numbers}".split(",")
+    if not all(map(addresses.is_host, hosts)):
+        raise ImproperlyConfigured("In DATABASE_URL, the host is not a valid name.")
+    is_local = all(host in LOOPBACK or host.startswith(("/", "%2")) for host in hosts)
     mode = given.get("sslmode") or os.environ.get("PGSSLMODE")
     if not mode and not is_local:
         options["sslmode"] = mode = "verify-full"

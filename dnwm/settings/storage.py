@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.core.exceptions import ImproperlyConfigured
 from environ import Env
 
 from dnwm import data_folder
@@ -29,6 +30,8 @@ def _database(url: str) -> dict[str, Any]:
         database = Env.db_url_config(url)
     options: dict[str, Any]
     if database["ENGINE"].endswith("sqlite3"):
+        if database["NAME"] == ":memory:":
+            raise ImproperlyConfigured("DATABASE_URL must name a file, or nothing would be kept.")
         database["ENGINE"] = "dnwm.backends.sqlite3"
         # A deferred transaction that later writes fails at once instead of waiting its turn.
         options = {"transaction_mode": "IMMEDIATE", "timeout": 30}
@@ -38,8 +41,12 @@ def _database(url: str) -> dict[str, Any]:
         options = postgresql.default_options(database)
         known = postgresql.known_options()
         addresses.require_known_options("DATABASE_URL", url, known, "libpq's, such as sslmode")
+    options |= database.get("OPTIONS", {})
+    for option in ("timeout", "connect_timeout"):
+        if not isinstance(options.get(option, 0), int):
+            raise ImproperlyConfigured(f"In DATABASE_URL, {option} must be whole seconds.")
     return database | {
-        "OPTIONS": options | database.get("OPTIONS", {}),
+        "OPTIONS": options,
         # One connection a thread, checked before each request, so a restart costs no errors.
         "CONN_MAX_AGE": None,
         "CONN_HEALTH_CHECKS": True,

@@ -65,6 +65,8 @@ def test_commands_that_start_together_agree_on_one_key(site):
         ("DNWM_SOURCE_REVIEW_DAYS", "soon"),
         ("DNWM_TIME_ZONE", "Europe"),
         ("DNWM_DATA_DIR", "/dev/null/data"),
+        ("DNWM_DATA_DIR", "~no-such-user/data"),
+        ("DNWM_UPLOAD_DIR", "/dev/null/uploads"),
         ("DNWM_CACHE_URL", "memory"),
         ("DATABASE_URL", "mysql://user:hunter2@localhost/dnwm"),
         ("CELERY_BROKER_URL", "localhost"),
@@ -88,6 +90,14 @@ def test_an_absent_database_is_named_without_a_traceback(site):
     assert refused.returncode == 1
     assert refused.stderr.startswith("The database cannot be used")
     assert "hunter2" not in refused.stderr
+
+
+def test_a_file_that_is_no_database_is_refused_and_left_alone(site):
+    notes = site.folder / "notes.txt"
+    notes.write_text("Some notes. " * 100)
+    refused = site.run("migrate", check=False, DATABASE_URL=f"sqlite:///{notes}")
+    assert refused.stderr == "The database cannot be used: file is not a database\n"
+    assert notes.read_text() == "Some notes. " * 100
 
 
 def test_the_web_server_alone_asks_for_a_migration_first(site):

@@ -4,6 +4,8 @@ import re
 
 import yaml
 
+from dnwm.http.middleware import UPLOAD_PATHS
+from records.domain.parsing import MAX_EXPORT_BYTES
 from tests.manual import PAGES, ROOT
 
 DEPLOY = ROOT / "deploy"
@@ -37,3 +39,11 @@ def test_each_unit_has_a_home_that_it_may_read_and_can_write_shared_uploads():
         unit = set((DEPLOY / "systemd" / name).read_text().splitlines())
         assert {"StateDirectory=dnwm", "Environment=HOME=/var/lib/dnwm"} <= unit
         assert "ReadWritePaths=-/srv/dnwm" in unit
+
+
+def test_nginx_lets_through_every_body_that_dnwm_takes():
+    nginx = (DEPLOY / "nginx.conf.template").read_text()
+    [megabytes] = re.findall(r"client_max_body_size (\d+)m;", nginx)
+    assert int(megabytes) * 2**20 > MAX_EXPORT_BYTES
+    [unlimited] = re.findall(r"location ~ (\S+) \{", nginx)
+    assert [path for path in UPLOAD_PATHS if not re.match(unlimited, path)] == []

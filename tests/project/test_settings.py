@@ -15,6 +15,8 @@ MODULES = {
     "DATABASE_URL": "storage",
     "DNWM_CACHE_URL": "storage",
     "DNWM_EMAIL_URL": "accounts",
+    "DNWM_EMAIL_FROM": "accounts",
+    "DNWM_PUBLISHER_NAME": "installation",
     "DNWM_SITE_URL": "installation",
     "DNWM_SOURCE_REVIEW_DAYS": "installation",
 }
@@ -22,7 +24,7 @@ MODULES = {
 
 @pytest.fixture
 def load(monkeypatch):
-    for name in ("PGHOST", "PGSSLMODE", "PGSSLROOTCERT"):
+    for name in ("PGHOST", "PGHOSTADDR", "PGSSLMODE", "PGSSLROOTCERT"):
         monkeypatch.delenv(name, raising=False)
 
     def load(name, value):
@@ -66,6 +68,8 @@ def test_a_password_is_read_as_typed_or_percent_encoded(load, typed, meant):
         ("postgresql://db.test/dnwm", "verify-full"),
         ("postgresql://one.test:5432,two.test:5433/dnwm", "verify-full"),
         ("postgresql:///dnwm?host=db.test&user=me@server", "verify-full"),
+        ("postgresql:///dnwm?hostaddr=192.0.2.1", "verify-full"),
+        ("postgresql:///dnwm?host=/run/postgresql,db.test", "verify-full"),
         ("postgresql://db.test/dnwm?sslmode=disable", "disable"),
         ("postgres://localhost/dnwm", None),
         ("postgresql://me@[::1]:5433/dnwm", None),
@@ -92,7 +96,14 @@ def test_a_path_may_hold_an_at_sign(load):
         ("DATABASE_URL", "postgresql://me:hunter2@[db/dnwm"),
         ("DATABASE_URL", "postgresql://me:hunter2@db.test/dnwm?pgbouncer=true"),
         ("DATABASE_URL", "postgresql://me:12/a?hunter2=b@db.test/dnwm"),
+        ("DATABASE_URL", "postgresql://me:hunter2%00@db.test/dnwm"),
+        ("DATABASE_URL", "postgresql://me:hunter2\udcff@db.test/dnwm"),
+        ("DATABASE_URL", "postgresql://me:hunter2@db..test/dnwm"),
+        ("DATABASE_URL", "postgresql:///dnwm?password=hunter2&host=db..test"),
+        ("DATABASE_URL", "postgresql://me:hunter2@db.test/dnwm?connect_timeout=soon"),
         ("DATABASE_URL", "sqlite:///"),
+        ("DATABASE_URL", "sqlite:///:memory:"),
+        ("DATABASE_URL", "sqlite:////srv/db?timeout=soon"),
         ("DATABASE_URL", "sqlite:////srv/db?mode=ro"),
         ("DNWM_EMAIL_URL", "smtp://me:25/hunter2"),
         ("DNWM_EMAIL_URL", "smtp://me:hunter2?a=b@mail.test"),
@@ -101,6 +112,8 @@ def test_a_path_may_hold_an_at_sign(load):
         ("DNWM_CACHE_URL", "rediss://:hunter2@redis.test/1?ssl_cert_reqs=yes"),
         ("CELERY_BROKER_URL", "redis://:hunter2@redis.test:port/0"),
         ("CELERY_BROKER_URL", "redis://:hunter2@redis.test/0?ssl_ca_certs=/ca.pem"),
+        ("CELERY_BROKER_URL", "rediss://:hunter2@redis.test/0?ssl_ca_certs=/absent/ca.pem"),
+        ("DNWM_PUBLISHER_NAME", "Caf\udce9"),
         ("DNWM_SITE_URL", "https://[:::]"),
         ("DNWM_SITE_URL", "https://example.org:99999"),
         ("DNWM_SOURCE_REVIEW_DAYS", "9" * 12),
@@ -111,3 +124,12 @@ def test_a_bad_value_is_refused_by_name_without_its_password(load, name, value):
         load(name, value)
     assert "hunter2" not in str(refusal.value)
     assert refusal.value.__context__ is None
+
+
+def test_the_sender_of_mail_must_be_an_address(load):
+    load("DNWM_EMAIL_URL", "smtp://mail.test")
+    for sender in ("desk@example.org", '"Desk, the Courier" <desk@example.org>'):
+        assert load("DNWM_EMAIL_FROM", sender)["DEFAULT_FROM_EMAIL"] == sender
+    for sender in ("The desk", "Desk, the Courier <desk@example.org>", "The\ndesk <a@example.org>"):
+        with pytest.raises(ImproperlyConfigured, match="DNWM_EMAIL_FROM"):
+            load("DNWM_EMAIL_FROM", sender)
