@@ -3,7 +3,7 @@
 from celery import shared_task
 
 from records.models import Job
-from records.services import jobs, people, regeneration, reports, scrubbing, tallies
+from records.services import jobs, people, regeneration, reports, scrubbing, submissions, tallies
 
 RUNNERS = {
     Job.Kind.REGENERATE.value: regeneration.run,
@@ -23,3 +23,4 @@ def sweep() -> None:
     jobs.sweep()
     reports.forget_senders()
     people.forget_expired()
+    submissions.forget_expired()

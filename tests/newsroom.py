@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from django.contrib.auth.models import update_last_login
 
 from records.domain.examples import example
 from records.domain.problems import Invalid
@@ -39,11 +40,13 @@ class Newsroom:
         self.admin = self.hire("admin", Role.ADMIN)
 
     @staticmethod
-    def hire(username, role):
+    def hire(username, role, *, joined=True):
         byline = f"The {username.replace('_', ' ')}"
         user = people.add(
             username=username, role=role, byline=byline, actor=Actor(None, Interface.COMMAND)
         )
+        if joined:
+            update_last_login(None, user)
         return Actor(user, Interface.WEB)
 
     def token(self, actor):

@@ -38,6 +38,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     *ACCOUNTS_MIDDLEWARE,
     "dnwm.http.middleware.refuse_anonymous_uploads",
+    "records.web.once.ActOnceMiddleware",
 ]
 
 ROOT_URLCONF = "dnwm.urls"

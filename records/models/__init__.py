@@ -11,6 +11,7 @@ from records.models.people import ApiToken, Role, SignInLink, User
 from records.models.reports import ReaderReport
 from records.models.search import FilterValue, SearchTerm
 from records.models.sources import Finding, Source, SourceCorrection, SourceReview
+from records.models.submissions import FormSubmission
 
 __all__ = [
     "Action",
@@ -25,6 +26,7 @@ __all__ = [
     "Export",
     "FilterValue",
     "Finding",
+    "FormSubmission",
     "Heartbeat",
     "Installation",
     "Interface",

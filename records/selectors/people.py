@@ -1,7 +1,8 @@
 from hashlib import sha256
 
 from allauth.mfa.models import Authenticator
-from django.db.models import Exists, OuterRef, QuerySet
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Lower
 from django.utils import timezone
 
@@ -32,8 +33,11 @@ def find(username: str) -> User | None:
 
 
 def editors() -> QuerySet[User]:
-    """Everyone who could approve, admins included."""
-    return User.objects.filter(role__in=[Role.EDITOR, Role.ADMIN], is_active=True)
+    """Everyone who could approve, admins included. An unused invitation does not count."""
+    tokens = ApiToken.objects.filter(user=OuterRef("pk")).exclude(expires_at__lte=timezone.now())
+    has_password = ~Q(password__startswith=UNUSABLE_PASSWORD_PREFIX)
+    has_joined = Q(last_login__isnull=False) | has_password | Exists(tokens)
+    return User.objects.filter(has_joined, role__in=[Role.EDITOR, Role.ADMIN], is_active=True)
 
 
 def admins() -> QuerySet[User]:

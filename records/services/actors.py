@@ -12,6 +12,15 @@ class Actor:
     interface: Interface
 
     def require(self, role: Role) -> User:
-        if self.user is None or not self.user.has_role(role):
-            raise Forbidden(f"This needs the {role} role. Ask an admin if you should have it.")
-        return self.user
+        """The user as they are stored now. Call this under the write lock.
+
+        A request loads its user before it waits for the lock, and an admin may have demoted or
+        deactivated them meanwhile.
+        """
+        return require_role(User.objects.get(pk=self.user.pk) if self.user else None, role)
+
+
+def require_role(user: User | None, role: Role) -> User:
+    if user is None or not user.has_role(role):
+        raise Forbidden(f"This needs the {role} role. Ask an admin if you should have it.")
+    return user

@@ -33,7 +33,14 @@ from records.services import bulk
 MANIFEST = "manifest.json"
 BATCH = 1000
 # Django makes the first two again, and the others are not meant to last.
-LEFT_OUT = ("auth_", "django_content_type", "django_session", "records_heartbeat", "records_tally")
+LEFT_OUT = (
+    "auth_",
+    "django_content_type",
+    "django_session",
+    "records_formsubmission",
+    "records_heartbeat",
+    "records_tally",
+)
 
 Migration = tuple[str, str]
 

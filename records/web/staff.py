@@ -9,12 +9,13 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from records.domain.problems import Invalid
 from records.domain.refusals import Refused
 from records.models import Interface, Role, User
-from records.services.actors import Actor
+from records.services.actors import Actor, require_role
 from records.web.outcomes import refusal_page
 
 View = Callable[..., HttpResponseBase]
@@ -26,7 +27,7 @@ def actor(request: HttpRequest) -> Actor:
 
 def signed_in(request: HttpRequest) -> User:
     """The person behind a request that `staff` has let through."""
-    return actor(request).require(Role.REPORTER)
+    return require_role(actor(request).user, Role.REPORTER)
 
 
 def staff(role: Role) -> Callable[[View], View]:
@@ -39,7 +40,7 @@ def staff(role: Role) -> Callable[[View], View]:
             if not request.user.is_authenticated:
                 return _ask_to_sign_in(request)
             try:
-                actor(request).require(role)
+                require_role(actor(request).user, role)
                 return view(request, *args, **kwargs)
             except (Invalid, Refused) as error:
                 return refusal_page(request, error)
@@ -53,24 +54,29 @@ def staff(role: Role) -> Callable[[View], View]:
 @never_cache
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     """Signing in again voids the token of every open form, which must not cost what was typed."""
+    if request.path == reverse("account_logout") and request.user.is_authenticated:
+        context = {"is_stale": True}
+        return render(request, "people/sign_out.html", context, status=HTTPStatus.FORBIDDEN)
     is_staff_page = request.resolver_match and hasattr(request.resolver_match.func, "role")
     # Another site's form must never be offered for sending with one click.
     is_ours = request.headers.get("Origin") == f"{request.scheme}://{request.get_host()}"
     if is_staff_page and is_ours:
-        return _offer_to_resend(request)
+        return offer_to_resend(request)
     return render(request, "403_csrf.html", status=HTTPStatus.FORBIDDEN)
 
 
 def _ask_to_sign_in(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
-        return _offer_to_resend(request)
+        return offer_to_resend(request)
     if "HX-Request" in request.headers:
         # Otherwise htmx would put the sign-in page inside the page that is open.
         return HttpResponse(status=HTTPStatus.FORBIDDEN, headers={"HX-Refresh": "true"})
     return redirect_to_login(request.get_full_path())
 
 
-def _offer_to_resend(request: HttpRequest) -> HttpResponse:
+def offer_to_resend(
+    request: HttpRequest, template: str = "desk/resend.html", status: int = HTTPStatus.FORBIDDEN
+) -> HttpResponse:
     """Hand the form back to the browser. Nothing is stored: it may hold text to be redacted."""
     typed = [
         (name, value)
@@ -78,4 +84,4 @@ def _offer_to_resend(request: HttpRequest) -> HttpResponse:
         for value in values
         if name != "csrfmiddlewaretoken" and "password" not in name
     ]
-    return render(request, "desk/resend.html", {"typed": typed}, status=HTTPStatus.FORBIDDEN)
+    return render(request, template, {"typed": typed}, status=status)

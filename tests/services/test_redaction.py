@@ -212,7 +212,7 @@ BEYOND_REDACTION = {
         for model in ("Note", "Withdrawal", "Redaction", "SourceReview", "SourceCorrection")
     },
     "the register's own words": {"Edition.method", "Job.error"},
-    "names of things": {"Source.slug", "ChangeLogEntry.subject"},
+    "names of things": {"Source.slug", "FormSubmission.result_path", "ChangeLogEntry.subject"},
 }
 # A column this short holds a choice, an id or a digest.
 TOO_SHORT_FOR_TEXT = 64

@@ -9,11 +9,11 @@ from records.services.actors import Actor
 def require_admin(actor: Actor) -> None:
     """Whoever can run a command already has the database."""
     if actor.interface != Interface.COMMAND:
-        _reread(actor).require(Role.ADMIN)
+        actor.require(Role.ADMIN)
 
 
 def require_self(actor: Actor) -> User:
-    return _reread(actor).require(Role.REPORTER)
+    return actor.require(Role.REPORTER)
 
 
 def require_active(user_id: int) -> User:
@@ -21,8 +21,3 @@ def require_active(user_id: int) -> User:
     if not user.is_active:
         raise Conflict(f"{user.username} is deactivated. An admin must reactivate them first.")
     return user
-
-
-def _reread(actor: Actor) -> Actor:
-    """A request's user was read before the lock, and may have been demoted or removed since."""
-    return Actor(people.get(actor.user.pk) if actor.user else None, actor.interface)

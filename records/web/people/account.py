@@ -4,12 +4,14 @@ from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from records.domain.problems import invalid
 from records.models import Role, User
 from records.selectors import people as accounts
 from records.services import people
+from records.web.once import acted
 from records.web.outcomes import attempt, form_page, posted
 from records.web.people import forms
 from records.web.people.adapter import confirmed
@@ -75,7 +77,8 @@ def new_token(request: HttpRequest) -> HttpResponse:
         form, lambda: people.create_token(user=user, **form.typed(), actor=actor(request))
     )
     if token:
-        return render(request, "people/token.html", {"token": token})
+        page = render(request, "people/token.html", {"token": token})
+        return acted(page, result_path=reverse("account"))
     return form_page(request, "people/new_token.html", form)
 
 

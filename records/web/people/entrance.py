@@ -9,6 +9,7 @@ from django.conf import settings
 from django.contrib.auth import logout
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
@@ -16,6 +17,7 @@ from records.domain.refusals import Gone, TooMany
 from records.models import User
 from records.selectors import people as accounts
 from records.services import people
+from records.web.once import acted
 from records.web.outcomes import attempt, form_page, posted
 from records.web.people import forms
 
@@ -61,7 +63,8 @@ def forgotten(request: HttpRequest) -> HttpResponse:
         return people.email_reset_links(email=email)
 
     if attempt(form, send):
-        return render(request, "people/reset_sent.html")
+        page = render(request, "people/reset_sent.html")
+        return acted(page, result_path=reverse("account_login"))
     return form_page(request, "people/forgotten.html", form)
 
 

@@ -3,12 +3,14 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from records.domain.refusals import Conflict
 from records.models import Role, User
 from records.selectors import people as accounts
 from records.services import people
+from records.web.once import acted
 from records.web.outcomes import attempt, form_page, posted
 from records.web.people import forms
 from records.web.people.adapter import confirmed
@@ -79,7 +81,8 @@ def revoke_token(request: HttpRequest, user_id: int, token_id: int) -> HttpRespo
 
 def _show_link(request: HttpRequest, user: User, link: str) -> HttpResponse:
     """Not by a redirect, which would have to keep the link in a cookie or the database."""
-    return render(request, "people/link.html", {"person": user, "link": link})
+    page = render(request, "people/link.html", {"person": user, "link": link})
+    return acted(page, result_path=reverse("person", args=[user.pk]))
 
 
 def _done(request: HttpRequest, user: User, message: str) -> HttpResponse:

@@ -5,6 +5,7 @@ from django.conf import settings
 from django.urls import include, path
 
 from records.models import Role
+from records.web.once import repeatable
 from records.web.people import account, demo, entrance, forms, second_factor, team
 from records.web.staff import staff
 
@@ -34,10 +35,10 @@ person_patterns = [
 ]
 
 urlpatterns = [
-    path("sign-in", sign_in, name="account_login"),
-    path("sign-in/code", entrance.SecondStep.as_view(), name="mfa_authenticate"),
+    path("sign-in", repeatable(sign_in), name="account_login"),
+    path("sign-in/code", repeatable(entrance.SecondStep.as_view()), name="mfa_authenticate"),
     path("sign-in/forgotten", entrance.forgotten, name="account_reset_password"),
-    path("sign-out", sign_out, name="account_logout"),
+    path("sign-out", repeatable(sign_out), name="account_logout"),
     path("welcome/<secret>", entrance.welcome, name="welcome"),
     path("account", account.account, name="account"),
     path("account/", include(account_patterns)),
@@ -48,4 +49,4 @@ urlpatterns = [
 ]
 
 if settings.DEMO:
-    urlpatterns.append(path("demo/act-as", demo.act_as, name="act_as"))
+    urlpatterns.append(path("demo/act-as", repeatable(demo.act_as), name="act_as"))

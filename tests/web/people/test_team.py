@@ -82,7 +82,7 @@ def test_the_links_that_an_admin_made_go_with_them(newsroom, admin, client, acti
 
 @pytest.mark.parametrize(("action", "form"), REMOVALS)
 def test_the_last_admin_stays_until_another_can_sign_in(newsroom, admin, action, form):
-    successor = newsroom.hire("successor", "admin")
+    successor = newsroom.hire("successor", "admin", joined=False)
     assert "last admin" in admin.post(page_of(newsroom.admin) + action, form, follow=True).text
     assert User.objects.get(username="admin").is_admin
     give_password(successor)
