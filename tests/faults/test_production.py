@@ -75,7 +75,7 @@ def site(tmp_path_factory):
             "DNWM_WEB_PROCESSES": "1",
         }
         site.run("migrate", DATABASE_URL=database_url(site.postgres, "dnwm_owner"))
-        ports = [free_port(), free_port()]
+        site.web_ports = ports = [free_port(), free_port()]
         commands = [*(["web", "--port", port] for port in ports), ["worker"], ["worker"]]
         site.processes = [
             site.start(*command, DNWM_DATA_DIR=str(folder / f"host {number}"))
@@ -223,6 +223,18 @@ def test_a_refusal_of_an_unread_body_reaches_the_sender_and_no_one_else(
         assert refused.status_code == status
         assert "nginx" not in refused.text
         assert site.api().get("records").status_code == 200
+
+
+def test_the_site_carries_on_while_one_web_host_is_down(site):
+    publisher, port = Publisher(site), site.web_ports[0]
+    site.processes[0].stop()
+    try:
+        for _ in range(3):
+            record = publisher.publish()
+            assert site.client.get(f"/records/{record}").status_code == 200
+    finally:
+        web = site.start("web", "--port", port, DNWM_DATA_DIR=str(site.folder / "host 0"))
+        site.processes[0] = web.wait_until(lambda: is_listening(port))
 
 
 def test_a_certificate_is_renewed_without_a_restart(site):

@@ -1,13 +1,17 @@
-"""A server that cannot prove its name is sent nothing. `test_production.py` has those that can."""
+"""A server is sent nothing until it has proved its name."""
 
 import pytest
+from redis import Redis as RedisClient
 
 from tests.mail_server import MailServer
-from tests.servers import Installation, Postgres, Redis
+from tests.servers import PASSWORD, Installation, Postgres, Redis
 from tests.tls import make_certificate
 
 PING_BROKER = "from celery import current_app; current_app.connection_for_write().connect()"
 PING_CACHE = "from django.core.cache import cache; cache.get('key')"
+PING_DATABASE = (
+    "from django.db import connection; print(connection.cursor().connection.pgconn.ssl_in_use)"
+)
 SEND_MAIL = "from django.core.mail import send_mail; send_mail('s', 'm', None, ['a@example.org'])"
 
 
@@ -58,3 +62,19 @@ def test_the_mail_server_is_verified_before_it_gets_the_password(site, certifica
     with MailServer(certificate) as mail:
         assert "CERTIFICATE_VERIFY_FAILED" in failure(site, SEND_MAIL, DNWM_EMAIL_URL=mail.url)
     assert mail.passwords == mail.messages == []
+
+
+def test_an_address_can_name_a_private_authority(site, tmp_path):
+    private = make_certificate(tmp_path / "private")
+    with Postgres(private) as postgres, Redis(private) as redis:
+        url = f"{redis.url}?ssl_ca_certs={private.chain}"
+        with RedisClient.from_url(url) as client:
+            client.config_set("requirepass", PASSWORD)
+        url = url.replace("://", f"://:{PASSWORD}@")
+        done = site.run(
+            *("shell", "--no-imports", "-c", f"{PING_DATABASE}; {PING_BROKER}; {PING_CACHE}"),
+            DATABASE_URL=f"{as_if_remote(postgres)}&sslrootcert={private.chain}",
+            CELERY_BROKER_URL=url,
+            DNWM_CACHE_URL=url,
+        )
+    assert done.stdout == "True\n"
