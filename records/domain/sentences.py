@@ -108,6 +108,11 @@ def partly_paired(condition: Json) -> str:
     return f"only {count(size)} of the {count(scored)} scored watermarked texts"
 
 
+def states_an_edit(condition: Json) -> bool:
+    """Only `kind` says so. A name such as "As claimed" or "Unedited" proves nothing."""
+    return condition.get("kind", UNDISCLOSED) not in ("none", UNDISCLOSED)
+
+
 def controls_unedited(condition: Json) -> bool:
     return condition.get("controls_transformed") is False and condition.get("kind") != "none"
 
@@ -144,7 +149,7 @@ def _detection(condition: Json, result: Result) -> str:
         # A name such as "Long texts" is part of the scope, and tells two baselines apart.
         edit = "with no editing" + (f" (“{name}”)" if name.lower() not in ("", "unedited") else "")
     elif name:
-        edit = f"after the edit “{name}”"
+        edit = f"{'after the edit' if states_an_edit(condition) else 'in the condition'} “{name}”"
     else:
         edit = "in an unnamed condition"
     if not rate["denominator"]:
@@ -156,7 +161,8 @@ def _false_positives(condition: Json, result: Result) -> str:
     rate = result["false_positive_rate"]
     if not rate["denominator"]:
         return "could score none of the controls"
-    noun = "unedited control" if controls_unedited(condition) else "control"
+    unedited = controls_unedited(condition) and states_an_edit(condition)
+    noun = "unedited control" if unedited else "control"
     caution = "" if rate["numerator"] else ", which does not show a rate of zero"
     return f"wrongly flagged {_share(rate, noun, caution)}"
 
@@ -178,7 +184,8 @@ def _pairing(condition: Json, paired: Result) -> str:
     retention = paired["retention"]
     if retention and retention["denominator"]:
         kept = f"{fraction(retention)} ({percent(retention['value'])})"
-        clause = f"of the texts it had detected before the edit, it detected {kept} afterwards"
+        earlier = "before the edit" if states_an_edit(condition) else "in an earlier scoring"
+        clause = f"of the texts it had detected {earlier}, it detected {kept} afterwards"
     else:
         size, after = paired_cohort(condition)
         before = count(condition["paired"]["detected_before"])

@@ -81,9 +81,10 @@ def small_print(condition: Json) -> list[str]:
     unresolved = sentences.unresolved_examples(condition)
     lines = [f"Subset: {reason}"] if reason else []
     lines += [f"No result for {unresolved}"] if unresolved else []
-    return lines + (
-        ["The controls were not edited"] if sentences.controls_unedited(condition) else []
-    )
+    if sentences.controls_unedited(condition):
+        edited = sentences.states_an_edit(condition)
+        lines.append("The controls were not edited" if edited else "Controls scored as they were")
+    return lines
 
 
 def name_cell(condition: Json) -> Cell:

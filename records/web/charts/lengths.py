@@ -74,7 +74,7 @@ def box_chart(export: Json) -> Chart | None:
         for line in small_print(condition):
             canvas.paragraph(line)
         if before := lengths.get(condition.get("paired", {}).get("baseline")):
-            legend["muted"] = Key("All baseline texts, before the edit", "bar", "rule")
+            legend["muted"] = Key("All baseline texts", "bar", "rule")
             _box(canvas, before, top, canvas.y + 6.5, 7, ("muted", "rule"))
             canvas.y += 12
         _box(canvas, own, top, canvas.track(ticks), 13, ("accent", "soft"))

@@ -30,9 +30,9 @@ def chart(export: Json) -> Chart | None:
     return Chart(
         name="pairs",
         title="The same texts, before and after",
-        explanation="Each bar follows one set of watermarked texts through an edit. Kept, lost "
-        "and now unresolved texts were all detected before it. Gained ones were detected only "
-        "after it.",
+        explanation="Each bar follows one set of watermarked texts from one scoring to the next. "
+        "Kept, lost and now unresolved texts were all detected the first time. Gained ones were "
+        "detected only the second time.",
         panels=[canvas],
         legend=list(PARTS.values()),
         columns=["Condition", *(key.label for key in PARTS.values())],

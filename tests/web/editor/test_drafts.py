@@ -185,7 +185,7 @@ def test_problems_in_every_one_of_200_conditions_all_link_to_the_page(newsroom, 
     ids = {each["id"] for each in tab.elements}
     *links, rest = tab.response.context["form"].error_summary
     assert {target for target, _, _ in links} <= ids
-    assert rest[2] == "And 137 more."
+    assert rest[2] == "And 139 more."
 
 
 @pytest.mark.parametrize(

@@ -130,3 +130,15 @@ def test_a_sentence_says_which_texts_were_scored(fields, phrase):
 
 def test_an_unnamed_condition_is_numbered_as_in_the_form():
     assert [sentences.name_of({"key": key}) for key in ("c2", "cut")] == ["Condition 2", "cut"]
+
+
+@pytest.mark.parametrize("kind", ["undisclosed", None])
+@pytest.mark.parametrize("name", ["As claimed", "Unedited"])
+def test_no_edit_is_asserted_or_denied_unless_the_record_states_one(kind, name):
+    paired = {"same_examples": True, "detected_before": 995, "detected_both": 990}
+    fields = {"kind": kind, "name": name, "paired": paired, "controls_transformed": False}
+    data = reported(condition("c1", 990, 10, 1, 999, **fields), title="A claim")
+    assert f"(99%) in the condition “{name}” and" in said(data)
+    assert "edit" not in said(data).replace(name, "")
+    for chart in charts.every(export_of(data)):
+        assert "edit" not in f"{chart.explanation} {chart.rows}".replace(name, "")
