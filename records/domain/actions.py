@@ -108,6 +108,7 @@ class ReviewSource(Shape):
 
 
 class Report(Shape):
+    edition: Count | None = Field(None, description="The edition that was read, if not the latest.")
     formula: PrivateText = Field(description="The affected formula or figure.")
     configuration: PrivateText | None = None
     evidence: PrivateText

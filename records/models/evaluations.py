@@ -60,6 +60,9 @@ class Evaluation(models.Model):
     export = models.ForeignKey("Export", models.PROTECT, null=True, related_name="+")
     # The ledger index of the first edition. It never changes or ties, so lists page by it.
     position = models.BigIntegerField(null=True, unique=True)
+    # The record that the live edition names as the earlier run.
+    supersedes = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+    # The standing rerun that the current export names.
     superseded_by = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
     source_changed = models.BooleanField(default=False)
     # The newest source review that an editor has answered for, by first publishing or confirming.

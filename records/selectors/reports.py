@@ -1,7 +1,7 @@
 from django.db.models import QuerySet
 
 from records.domain.refusals import NotFound
-from records.models import ReaderReport
+from records.models import Correction, ReaderReport
 from records.selectors.paging import Page, page
 
 
@@ -21,6 +21,14 @@ def queue(*, closed: bool, cursor: int | None = None, limit: int = 50) -> Page[R
     if cursor is not None:
         rows = rows.filter(pk__lt=cursor) if closed else rows.filter(pk__gt=cursor)
     return page(rows, limit, lambda report: report.pk)
+
+
+def later_corrections(report: ReaderReport) -> QuerySet[Correction]:
+    """The notices that could answer a report, newest first."""
+    rows = Correction.objects.filter(
+        edition__evaluation=report.evaluation_id, edition__number__gt=report.edition
+    )
+    return rows.select_related("edition").only("kind", "reason", "edition__number").order_by("-pk")
 
 
 def _reports() -> QuerySet[ReaderReport]:

@@ -12,14 +12,13 @@ from records.domain.validation import Need, missing
 from records.models import (
     Action,
     ChangeLogEntry,
-    Correction,
     Evaluation,
     Finding,
     Revision,
     SourceReview,
     State,
 )
-from records.selectors import evaluations, notices, sources
+from records.selectors import evaluations, notices, reruns, sources
 from records.selectors.paging import Page
 
 SHOWN = 25
@@ -130,7 +129,7 @@ def preview(evaluation: Evaluation, catalogue: sources.Catalogue) -> dict[str, A
         publisher=settings.PUBLISHER,
         created_at=timestamp(evaluation.created_at),
         source_changed=source_changed,
-        superseded_by=evaluation.superseded_by_id,
+        superseded_by=reruns.standing([evaluation.pk]).get(evaluation.pk),
         review={"logged_by": [person.byline for person in evaluations.contributors(evaluation)]},
         sources=catalogue.cited_by(document),
         **said,
@@ -143,9 +142,3 @@ def unpublished_notice(evaluation: Evaluation) -> dict[str, Any] | None:
     notices = unpublished.filter(notice__isnull=False).order_by("-number")
     notice: dict[str, Any] | None = notices.values_list("notice", flat=True).first()
     return notice
-
-
-def corrections(evaluation: Evaluation) -> list[Correction]:
-    """The published notices, newest first."""
-    rows = Correction.objects.filter(edition__evaluation=evaluation).select_related("edition")
-    return list(rows.defer("changes", "edition__results").order_by("-pk"))

@@ -12,7 +12,7 @@ from django.utils import timezone
 from records.domain.digests import canonical
 from records.domain.export import build_export, timestamp
 from records.models import Evaluation, Export, LedgerEntry
-from records.selectors import notices, records, sources
+from records.selectors import notices, records, reruns, sources
 from records.selectors.sources import Catalogue
 from records.services import ledger
 
@@ -24,21 +24,23 @@ class Rendered:
     evaluation: Evaluation
     body: bytes
     source_changed: bool
+    superseded_by: str | None
 
 
 def issue(evaluation: Evaluation, action: LedgerEntry.Action) -> None:
     """Give the record a new current export. The caller holds the write lock."""
     store(render([evaluation], sources.catalogue()), action)
-    evaluation.refresh_from_db(fields=["export", "source_changed"])
+    evaluation.refresh_from_db(fields=["export", "source_changed", "superseded_by"])
 
 
 def render(evaluations: Sequence[Evaluation], catalogue: Catalogue) -> list[Rendered]:
     """Serialise live editions, in a fixed number of queries. This needs no lock."""
-    said = notices.of_records([evaluation.pk for evaluation in evaluations])
+    ids = [evaluation.pk for evaluation in evaluations]
+    said, successors = notices.of_records(ids), reruns.standing(ids)
     rendered = []
     for evaluation in evaluations:
         edition = evaluation.live
-        changed = catalogue.needs_confirming(evaluation)
+        changed, successor = catalogue.needs_confirming(evaluation), successors.get(evaluation.pk)
         export = build_export(
             id=evaluation.pk,
             edition=edition.number,
@@ -51,12 +53,12 @@ def render(evaluations: Sequence[Evaluation], catalogue: Catalogue) -> list[Rend
             frozen=edition.frozen,
             source_changed=changed,
             sources=catalogue.cited_by(edition.revision.document),
-            superseded_by=evaluation.superseded_by_id,
+            superseded_by=successor,
             review=edition.review,
             export=stamp(),
             **said[evaluation.pk],
         )
-        rendered.append(Rendered(evaluation, canonical(export), changed))
+        rendered.append(Rendered(evaluation, canonical(export), changed, successor))
     return rendered
 
 
@@ -68,6 +70,11 @@ def store(rendered: Sequence[Rendered], action: LedgerEntry.Action) -> None:
         Evaluation.objects.filter(
             pk__in=[item.evaluation.pk for item in rendered if item.source_changed == changed]
         ).update(export=Subquery(newest), source_changed=changed)
+    for item in rendered:
+        if item.superseded_by != item.evaluation.superseded_by_id:
+            Evaluation.objects.filter(pk=item.evaluation.pk).update(
+                superseded_by=item.superseded_by
+            )
 
 
 def stamp() -> dict[str, Any]:

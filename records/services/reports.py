@@ -9,7 +9,7 @@ from records.domain import actions
 from records.domain.parsing import parse
 from records.domain.problems import invalid
 from records.domain.refusals import Conflict, NotFound, TooMany
-from records.models import Action, Correction, Evaluation, Job, ReaderReport, Role, Status
+from records.models import Action, Correction, Job, ReaderReport, Role, Status
 from records.selectors import evaluations, reports
 from records.services import changelog, jobs
 from records.services.actors import Actor
@@ -26,6 +26,9 @@ def receive(*, record_id: str, data: object, client: str, actor: Actor) -> Reade
     if evaluation is None or evaluation.edition is None:
         raise NotFound("There is no such record.")
     request = parse(actions.Report, data)
+    edition = evaluation.edition.number if request.edition is None else request.edition
+    if not 1 <= edition <= evaluation.edition.number:
+        raise invalid("/edition", "invalid", "This record has no such edition.")
     # Counted from the reports themselves under the write lock, so it holds across processes.
     sender = "" if actor.user else salted_hmac("reader", client, algorithm="sha256").hexdigest()
     recent = ReaderReport.objects.filter(sender=sender, received_at__gt=timezone.now() - WINDOW)
@@ -33,10 +36,10 @@ def receive(*, record_id: str, data: object, client: str, actor: Actor) -> Reade
         raise TooMany("You have sent several reports in the last hour. Please try again later.")
     report = ReaderReport.objects.create(
         evaluation=evaluation,
-        edition=evaluation.edition.number,
+        edition=edition,
         entered_by=actor.user,
         sender=sender,
-        **request.model_dump(exclude_none=True),
+        **request.model_dump(exclude={"edition"}, exclude_none=True),
     )
     changelog.record(Action.REPORT_RECEIVED, actor, evaluation, subject=report.reference)
     return report
@@ -51,7 +54,7 @@ def close(*, reference: str, data: object, actor: Actor) -> ReaderReport:
         raise Conflict("This report has already been closed.")
     report.outcome = request.outcome
     report.outcome_note = request.note or ""
-    report.correction = _correction(report.evaluation, request)
+    report.correction = _correction(report, request)
     report.closed_by, report.closed_at = editor, timezone.now()
     report.save()
     changelog.record(
@@ -82,21 +85,29 @@ def forget_senders() -> None:
         old.update(sender="")
 
 
-def _correction(evaluation: Evaluation, request: actions.CloseReport) -> Correction | None:
-    """The correction that the outcome points to, once the record bears that outcome out."""
-    outcomes = ReaderReport.Outcome
+def _correction(report: ReaderReport, request: actions.CloseReport) -> Correction | None:
+    """The correction that the outcome points to, once that outcome could answer the report."""
+    evaluation, outcomes = report.evaluation, ReaderReport.Outcome
     happened = {
-        outcomes.NOTED: evaluation.notes.exists(),
+        outcomes.NOTED: evaluation.notes.filter(added_at__gte=report.received_at).exists(),
         outcomes.WITHDRAWN: evaluation.status == Status.WITHDRAWN,
-        outcomes.REDACTED: evaluation.redactions.exists(),
+        outcomes.REDACTED: evaluation.redactions.filter(
+            redacted_at__gte=report.received_at
+        ).exists(),
     }
     if not happened.get(outcomes(request.outcome), True):
-        raise invalid("/outcome", "invalid", "That has not happened to this record. Do it first.")
+        detail = "That has not happened to this record since the report came. Do it first."
+        raise invalid("/outcome", "invalid", detail)
     if request.edition is None and request.outcome != outcomes.CORRECTED.value:
         return None
-    correction = Correction.objects.filter(
-        edition__evaluation=evaluation, edition__number=request.edition or 0
-    ).first()
+    correction = (
+        reports.later_corrections(report).filter(edition__number=request.edition or 0).first()
+    )
     if correction is None:
-        raise invalid("/edition", "invalid", "Give the edition that published the correction.")
+        raise invalid(
+            "/edition",
+            "invalid",
+            "Give the edition that published the correction. It must be later than edition "
+            f"{report.edition}, which the report is about.",
+        )
     return correction

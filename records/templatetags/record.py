@@ -12,7 +12,7 @@ from records.domain.export import Json
 from records.domain.fields import Document
 from records.domain.readers import REDACTED
 from records.web.public import comparison as differences
-from records.web.public import readout
+from records.web.public import presenters
 
 register = template.Library()
 register.filter("percent", formatting.percent)
@@ -37,7 +37,7 @@ def record_body(
 ) -> dict[str, Any]:
     """All that stands under a record's title, whether or not it has been published."""
     return _results(export) | {
-        "context_groups": readout.context(export["document"]),
+        "context_groups": presenters.context(export["document"]),
         "entry": entry,
         "prevalence_form": prevalence_form,
     }
@@ -97,6 +97,6 @@ def _results(export: Json) -> dict[str, Any]:
             if caution["condition"] is None and caution["code"] != "illustrative"
         ],
         "scope": sentences.scope(export),
-        "readings": readout.readings(export),
+        "readings": presenters.readings(export),
         "charts": charts.every(export),
     }

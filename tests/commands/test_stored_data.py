@@ -59,12 +59,21 @@ def test_a_released_register_serves_the_same_bytes_regenerates_and_verifies(
         for page in ("", "/history", "/editions/1"):
             installation.client.get(f"/records/{record['id']}{page}").raise_for_status()
 
+    # Run 2 was withdrawn, which in 0.1.0 left run 1 looking current.
+    first, third = (before[title]["id"] for title in ("Run 1", "Run 3"))
+    assert f"/records/{third}" in installation.client.get(f"/records/{first}").text
+    # A pairing that would be refused today still opens, and says what is wrong with it.
+    page = installation.client.get(f"/records/{before['Impossible pairing']['id']}")
+    assert "do not agree with the baseline" in page.text
+
     review = {"reviewed_on": "2026-12-02", "finding": "unchanged"}
     editor.post("sources/kirchenbauer-watermark/reviews", json=review).raise_for_status()
     wait_for(lambda: not editor.get("jobs?state=owed").json()["results"])
     for title, export in by_title(editor, "records").items():
         assert export["export"] != before[title]["export"]
         assert {k for k in export | before[title] if export[k] != before[title][k]} <= RENEWED
+
+    assert editor.get(f"records/{first}").json()["superseded_by"] == third
 
     impossible = f"evaluations/{before['Impossible pairing']['id']}"
     editor.post(f"{impossible}/redact", json={"text": "pairing", "reason": "A"}).raise_for_status()

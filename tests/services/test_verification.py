@@ -124,6 +124,7 @@ PRIVATE_TAMPERING = {
     "export of entry 2 was removed": lambda: delete(Export, "entry_id = 2"),
     "but was removed": lambda: Evaluation.objects.update(edition=None, export=None),
     "stored corrections": lambda: Correction.objects.update(reason="A trifle"),
+    "not linked to the record": lambda: Evaluation.objects.update(supersedes=F("pk")),
     "stored superseded_by": lambda: Evaluation.objects.update(superseded_by=F("pk")),
     "stored notes": lambda: delete(Note, "TRUE"),
     "does not have the approval": lambda: ChangeLogEntry.objects.update(user=None),

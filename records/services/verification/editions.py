@@ -107,6 +107,8 @@ class _Batch:
         if filters != {row.term for row in self.terms[record.position]}:
             yield "it is missing from the list of records, or listed under the wrong filters."
 
+        if export["document"].get("supersedes") != record.supersedes_id:
+            yield "it is not linked to the record that its export supersedes."
         standing = {"status": record.status, "superseded_by": record.superseded_by_id}
         for part, value in (self.said[record.pk] | standing).items():
             if export[part] != value:

@@ -11,7 +11,7 @@ from records.domain import sentences
 from records.domain.export import Json
 from records.domain.formatting import percent
 from records.web.charts.canvas import Canvas
-from records.web.public.readout import ranges
+from records.web.public.presenters import ranges
 
 PERCENT_TICKS = [(0, "0"), (0.25, "25%"), (0.5, "50%"), (0.75, "75%"), (1, "100%")]
 

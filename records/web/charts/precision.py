@@ -26,7 +26,18 @@ NO_FALSE_POSITIVES = "No false positives were seen, which does not show a rate o
 def chart(export: Json) -> Chart:
     """`tried_prevalence` is a reader's own, which a page adds in place of the evaluator's."""
     chosen = export.get("tried_prevalence") or export["document"].get("prevalence")
-    drawn = [(condition, result) for condition, result in outcomes(export) if _has_curve(result)]
+    is_readers_own = chosen != export["document"].get("prevalence")
+    shown = [
+        # The record's own projection is published, so only a reader's is worked out here.
+        (
+            each,
+            result | {"projection": metrics.projection(result, chosen)}
+            if is_readers_own
+            else result,
+        )
+        for each, result in outcomes(export)
+    ]
+    drawn = [(condition, result) for condition, result in shown if _has_curve(result)]
     legend = [Key("Hypothetical precision", "line", "accent")]
     legend.append(Key("This sample’s own mix", "dot", "ink", hollow=True))
     columns = ["Condition", "Precision in the sample"]
@@ -38,18 +49,22 @@ def chart(export: Json) -> Chart:
         legend.append(Key("Range from the ends of both intervals", "bar", "soft"))
     left_out = len(export["results"]) - len(drawn)
     which = f" for {left_out} of {len(export['results'])} conditions" if drawn else ""
+    own = ""
+    if is_readers_own:
+        share = prevalence_in_words(chosen)
+        own = f" A reader chose the prevalence of {share}, which is no part of the record."
     return Chart(
         name="precision",
         title="How often a detection would be right",
         explanation="Precision is the share of detections that are right. It falls with "
         "prevalence, the share of texts that are watermarked. This is hypothetical: it supposes "
-        "that the sample’s rates would hold.",
+        "that the sample’s rates would hold." + own,
         panels=[_panel(condition, result, chosen) for condition, result in drawn],
         legend=legend if drawn else [],
         columns=columns,
         rows=[
             [name_cell(condition), _sample_cell(result), *_projected_cells(result, chosen)]
-            for condition, result in outcomes(export)
+            for condition, result in shown
         ],
         footnote=f"No curve can be drawn{which}. "
         "It needs both rates and at least one false positive: seeing none does not show a rate of "
@@ -60,8 +75,10 @@ def chart(export: Json) -> Chart:
 
 
 def _has_curve(result: Json) -> bool:
-    projected = metrics.projection(result, 0.5) or {}
-    return projected.get("precision") is not None or bool(projected.get("precision_range"))
+    """With no false positive there is no line, but the intervals still give a range."""
+    detection, flagged = result["detection_rate"], result["false_positive_rate"]
+    has_both = detection["value"] is not None and flagged["value"] is not None
+    return has_both and bool(flagged["numerator"] or flagged["interval"])
 
 
 def _panel(condition: Json, result: Json, chosen: float | None) -> Canvas:
@@ -94,7 +111,7 @@ def _panel(condition: Json, result: Json, chosen: float | None) -> Canvas:
     mark(mix, result["sample_precision"]["value"], "ink")
     canvas.heading("In the sample", rate_label(result["sample_precision"]))
     if chosen:
-        precision = (metrics.projection(result, chosen) or {})["precision"]
+        precision = result["projection"]["precision"]
         mark(chosen, precision, "contrast")
         canvas.heading(f"At a hypothetical {prevalence_in_words(chosen)}", percent(precision))
     return canvas
@@ -139,7 +156,7 @@ def _sample_cell(result: Json) -> Cell:
 def _projected_cells(result: Json, chosen: float | None) -> list[Cell]:
     if not chosen:
         return []
-    projected = metrics.projection(result, chosen) or {}
+    projected = result["projection"] or {}
     ends = projected.get("precision_range")
     return [
         [percent(projected.get("precision")), *([f"Range {span(ends)}"] if ends else [])],

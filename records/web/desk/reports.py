@@ -12,7 +12,6 @@ from records.domain.problems import invalid
 from records.domain.refusals import NotFound
 from records.models import ReaderReport, Role
 from records.selectors import reports as received
-from records.selectors import revisions
 from records.services import reports
 from records.services.actors import Actor
 from records.web.desk import vacuum_warning
@@ -60,7 +59,7 @@ def one(request: HttpRequest, reference: str) -> HttpResponse:
             str(each.edition.number),
             f"Edition {each.edition.number}: {Truncator(each.reason).chars(60)}",
         )
-        for each in revisions.corrections(report.evaluation)
+        for each in received.later_corrections(report)
     ]
     form = CloseReportForm(posted(request), corrections=corrections)
     if attempt(
@@ -84,7 +83,8 @@ def erase_contact(request: HttpRequest, reference: str) -> HttpResponse:
 def _receive_emailed(form: EmailedReportForm, by: Actor) -> ReaderReport:
     answers = form.answers()
     given = answers.pop("record", "").strip()
-    in_address = re.search(r"/(?:records|evaluations)/(\w+)", given)
+    in_address = re.search(r"/(?:records|evaluations)/(\w+)(?:/editions/(\d+))?", given)
+    answers["edition"] = in_address and in_address[2]
     try:
         return reports.receive(
             record_id=in_address[1] if in_address else given, data=answers, client="", actor=by

@@ -1,6 +1,7 @@
 """What search engines and link previews are told about a record."""
 
 import json
+import re
 
 from django.conf import settings
 from django.urls import reverse
@@ -11,6 +12,8 @@ from records.domain.export import LIMITS, Json
 
 # Inside a script element, HTML's own escapes are not read, and "</script>" would end it.
 _INSIDE_SCRIPT = {ord(char): f"\\u{ord(char):04x}" for char in "<>&"}
+# The SPDX identifiers of the licences that are usual for data.
+_SPDX = re.compile(r"CC-BY(-NC)?(-SA|-ND)?-[34]\.0|(CC0|ODbL|ODC-By|PDDL)-1\.0")
 
 
 def headline(export: Json) -> str:
@@ -60,7 +63,7 @@ def dataset(export: Json) -> SafeString:
         "datePublished": export["published_at"],
         "dateModified": max([export["export"]["generated_at"], *dates]),
         "publisher": publisher,
-        "license": export["publisher"]["licence"],
+        "license": _licence(export["publisher"]["licence"]),
         "isAccessibleForFree": True,
         "variableMeasured": ["Detection rate", "False-positive rate"]
         if document["input_basis"] == "user_reported"
@@ -82,3 +85,12 @@ def dataset(export: Json) -> SafeString:
     }
     stated = {name: value for name, value in described.items() if value}
     return mark_safe(json.dumps(stated).translate(_INSIDE_SCRIPT))
+
+
+def _licence(licence: str | None) -> str | Json | None:
+    """schema.org takes a URL or a CreativeWork, and not a bare name."""
+    if not licence or licence.startswith(("https://", "http://")):
+        return licence
+    if _SPDX.fullmatch(licence):
+        return f"https://spdx.org/licenses/{licence}.html"
+    return {"@type": "CreativeWork", "name": licence}

@@ -6,15 +6,11 @@ from django.shortcuts import render
 from django.utils.http import content_disposition_header
 
 from records.domain import hypothetical
-from records.domain.export import Json
 from records.domain.problems import Invalid
-from records.selectors import ledger, publication, records
+from records.selectors import ledger, present, publication, records
 from records.web.forms import Number, PageForm
 from records.web.public import metadata
 from records.web.public.access import public
-
-# What has been said about a record applies to all its editions, though old exports lack it.
-NOTICES = ("status", "withdrawal", "superseded_by", "corrections", "notes", "redactions")
 
 
 class PrevalenceForm(PageForm):
@@ -23,7 +19,7 @@ class PrevalenceForm(PageForm):
 
 @public
 def record(request: HttpRequest, record_id: str, number: int | None = None) -> HttpResponse:
-    index, export = _as_shown(record_id, number)
+    index, export = present.edition(record_id, number)
     form = PrevalenceForm(request.GET)
     try:
         export["tried_prevalence"] = hypothetical.prevalence(request.GET.get("prevalence"))
@@ -48,7 +44,7 @@ def record(request: HttpRequest, record_id: str, number: int | None = None) -> H
 def chart(request: HttpRequest, record_id: str, number: int, name: str) -> HttpResponse:
     from records.web import charts
 
-    _, export = _as_shown(record_id, number)
+    _, export = present.edition(record_id, number)
     export["tried_prevalence"] = hypothetical.prevalence(request.GET.get("prevalence"))
     response = HttpResponse(charts.picture(export, name), content_type="image/svg+xml")
     filename = f"{record_id}-edition-{number}-{name}.svg"
@@ -58,7 +54,7 @@ def chart(request: HttpRequest, record_id: str, number: int, name: str) -> HttpR
 
 @public
 def history(request: HttpRequest, record_id: str) -> HttpResponse:
-    export = records.current(record_id).export
+    _, export = present.edition(record_id)
     latest = export["edition"]
     corrections = {correction["edition"]: correction for correction in export["corrections"]}
     context = {
@@ -78,16 +74,3 @@ def history(request: HttpRequest, record_id: str) -> HttpResponse:
         before, after = (records.edition(record_id, number).export for number in sorted(chosen))
         context |= {"before": before, "after": after}
     return render(request, "public/history.html", context)
-
-
-def _as_shown(record_id: str, number: int | None) -> tuple[int, Json]:
-    """An edition's ledger index, and its export with all that has been said about it since."""
-    stored = records.current(record_id)
-    current = export = stored.export
-    if number not in (None, current["edition"]):
-        stored = records.edition(record_id, number or 0)
-        export = stored.export | {name: current[name] for name in NOTICES}
-    return stored.index, export | {
-        "latest_edition": current["edition"],
-        "url": records.url(record_id),
-    }

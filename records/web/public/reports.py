@@ -12,13 +12,14 @@ from records.selectors import records
 from records.selectors import reports as received
 from records.services import reports
 from records.services.actors import Actor
-from records.web.forms import LongText, PageForm, Text
+from records.web.forms import Hidden, LongText, PageForm, Text
 from records.web.outcomes import attempt, form_page, posted
 
 READER = Actor(None, Interface.WEB)
 
 
 class ReportForm(PageForm):
+    edition = Hidden()
     formula = LongText(
         "Which figure or formula is wrong?",
         hint="For example: The detection rate after paraphrasing.",
@@ -49,7 +50,9 @@ def report_error(request: HttpRequest, record_id: str) -> HttpResponse:
         export = records.current(record_id).export
     except NotFound:
         raise Http404 from None
-    form = ReportForm(posted(request))
+    editions = [str(number) for number in range(1, export["edition"] + 1)]
+    read = request.GET["edition"] if request.GET.get("edition") in editions else editions[-1]
+    form = ReportForm(posted(request), initial={"edition": read})
     if report := attempt(
         form,
         lambda: reports.receive(
@@ -57,7 +60,7 @@ def report_error(request: HttpRequest, record_id: str) -> HttpResponse:
         ),
     ):
         return redirect("report_sent", record_id, report.reference)
-    return form_page(request, "public/report_error.html", form, export=export)
+    return form_page(request, "public/report_error.html", form, export=export, edition=read)
 
 
 @never_cache

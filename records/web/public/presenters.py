@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from records.domain import labels, metrics, sentences
+from records.domain import labels, metrics, pairing, sentences
 from records.domain.document import CONTEXT_GROUPS
 from records.domain.export import Json
-from records.domain.fields import UNDISCLOSED, Document
+from records.domain.fields import Document
 from records.domain.formatting import count, percent, points, signed
 
 _ABOUT_TEST = ("input_basis", "tested_on", "tested_by", "relationship", "independent_trials")
@@ -38,16 +38,22 @@ class Reading:
 def readings(export: Json) -> list[Reading]:
     document = export["document"]
     names = {each["key"]: sentences.name_of(each) for each in document["conditions"]}
+    by_key = {each["key"]: each for each in document["conditions"]}
     cautions = defaultdict(list)
     for caution in export["cautions"]:
-        cautions[caution["condition"]].append(caution)
+        if key := caution["condition"]:
+            cautions[key].append(_explained(caution, by_key[key]))
+    for key, condition in by_key.items():
+        # Only an edition from before the rule can break it, and its export cannot be rewritten.
+        if any(pairing.against_baseline(condition, "", by_key)):
+            cautions[key].append("The paired numbers do not agree with the baseline’s counts.")
     return [
         Reading(
             condition=condition,
             name=names[condition["key"]],
             finding=sentences.finding(document, condition, result),
             figures=list(_figures(condition, result, document.get("prevalence"))),
-            cautions=[_explained(caution, condition) for caution in cautions[condition["key"]]],
+            cautions=cautions[condition["key"]],
             details=list(_details(condition, names)),
         )
         for condition, result in zip(document["conditions"], export["results"], strict=True)
@@ -95,7 +101,7 @@ def _details(condition: Json, names: dict[str, str]) -> Iterator[Row]:
         yield labels.label("conditions/paired/baseline"), names[baseline]
     for each in condition.get("unresolved", ()):
         cohort = labels.show("conditions/unresolved/cohort", each["cohort"]).lower()
-        yield f"Unresolved {cohort}", f"{count(each['count'])} ({each.get('reason', UNDISCLOSED)})"
+        yield f"Unresolved {cohort}", f"{count(each['count'])} ({_reason(each)})"
     for each in condition.get("control_kinds", ()):
         flagged = f"{count(each['fp'])} of {count(each['fp'] + each['tn'])} flagged"
         yield (
@@ -113,9 +119,13 @@ def _explained(caution: Json, condition: Json) -> str:
     if caution["code"] == "subset":
         return f"{message} Reason: {sentences.subset_reason(condition)}."
     if caution["code"] == "unresolved_examples":
-        reasons = dict.fromkeys(each.get("reason", UNDISCLOSED) for each in condition["unresolved"])
+        reasons = dict.fromkeys(_reason(each) for each in condition["unresolved"] if each["count"])
         return f"{message} Reason: {'; '.join(each.rstrip('.') for each in reasons)}."
     return message
+
+
+def _reason(unresolved: Json) -> str:
+    return str(unresolved.get("reason", "not given"))
 
 
 def _figures(condition: Json, result: Json, prevalence: float | None) -> Iterator[Figure]:
