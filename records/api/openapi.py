@@ -10,9 +10,10 @@ from drf_spectacular.extensions import OpenApiSerializerExtension
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.plumbing import ResolvedComponent
 from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 from rest_framework.views import APIView
+from typing_extensions import is_typeddict
 
 from records.api import problems
 from records.api.permissions import required_role
@@ -134,9 +135,11 @@ class AutoSchema(openapi.AutoSchema):
 class PydanticExtension(OpenApiSerializerExtension):  # type: ignore[no-untyped-call]
     """drf-spectacular's own extension describes a model as output even where it is input."""
 
-    target_class = "pydantic.BaseModel"
-    match_subclasses = True
     priority = 1
+
+    @classmethod
+    def _matches(cls, target: Any) -> bool:
+        return is_typeddict(target) or (isinstance(target, type) and issubclass(target, BaseModel))
 
     def get_name(self, auto_schema: Any, direction: str) -> str:
         return f"{self.target.__name__.removesuffix('Model')}{_suffix(direction)}"
@@ -145,8 +148,7 @@ class PydanticExtension(OpenApiSerializerExtension):  # type: ignore[no-untyped-
         return self.get_name(auto_schema, direction)
 
     def map_serializer(self, auto_schema: Any, direction: str) -> dict[str, Any]:
-        model: type[BaseModel] = self.target
-        schema = model.model_json_schema(
+        schema = TypeAdapter(self.target).json_schema(
             ref_template="#/components/schemas/{model}" + _suffix(direction),
             schema_generator=_Untitled,
             mode="validation" if direction == "request" else "serialization",
@@ -154,7 +156,7 @@ class PydanticExtension(OpenApiSerializerExtension):  # type: ignore[no-untyped-
         definitions = {
             name + _suffix(direction): each for name, each in schema.pop("$defs", {}).items()
         }
-        if issubclass(model, Query):
+        if Query in self.target.__mro__:
             fields = schema["properties"].items()
             return schema | {"properties": {n: _parameter(f, definitions) for n, f in fields}}
         for name, definition in definitions.items():

@@ -19,9 +19,9 @@ from rest_framework.serializers import (
 
 from records import models
 from records.api.pagination import NEXT
-from records.domain.document import DocumentModel
+from records.domain import formats
+from records.domain.document import Document
 from records.domain.export import timestamp
-from records.domain.schemas import ExportModel
 
 SHA256 = "^[0-9a-f]{64}$"
 
@@ -39,12 +39,12 @@ class NullIfBlankField(CharField):
         return super().get_attribute(instance) or None
 
 
-@extend_schema_field(DocumentModel)  # type: ignore[arg-type]
+@extend_schema_field(Document)  # type: ignore[arg-type]
 class DocumentField(JSONField):
     pass
 
 
-@extend_schema_field(ExportModel)  # type: ignore[arg-type]
+@extend_schema_field(formats.Export)  # type: ignore[arg-type]
 class ExportField(JSONField):
     pass
 

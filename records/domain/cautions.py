@@ -14,19 +14,6 @@ from records.domain.labels import in_sentence, label
 from records.domain.metrics import unresolved_total
 from records.domain.sentences import controls_unedited
 
-CODES = (
-    "illustrative",
-    "context_incomplete",
-    "context_undisclosed",
-    "subset",
-    "threshold_from_test_set",
-    "no_false_positives",
-    "unresolved_examples",
-    "controls_not_transformed",
-    "above_target_false_positive_rate",
-    "source_changed",
-)
-
 # The only caution that does not follow from the document, and so comes and goes within an edition.
 SOURCE_CHANGED = {
     "code": "source_changed",

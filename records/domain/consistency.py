@@ -8,7 +8,8 @@ from itertools import pairwise
 from typing import Any
 
 from records.domain import pairing
-from records.domain.document import COHORT_COUNTS, COUNTS, QUARTILES, entries
+from records.domain.counts import COHORT_COUNTS, COUNTS, QUARTILES
+from records.domain.document import entries
 from records.domain.fields import Document
 from records.domain.problems import Problem
 

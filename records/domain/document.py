@@ -1,344 +1,287 @@
-"""The document's fields and their types. Every one is optional here, as in a draft.
+"""The document's fields. Each may be absent, as in a draft; `consistency` says how they agree."""
 
-`completeness` says which are needed when, and `consistency` how they must agree.
-"""
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
 
-from typing import Annotated, Any, ClassVar, Literal, TypeVar
+import pydantic
+from typing_extensions import TypedDict
 
-from pydantic import (
-    AfterValidator,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    GetCoreSchemaHandler,
-    GetJsonSchemaHandler,
-    PlainValidator,
-    ValidationError,
-    ValidationInfo,
-    ValidatorFunctionWrapHandler,
-    WrapValidator,
-    field_validator,
-    model_validator,
+from records.domain.context import Detector, Generator, GroundTruth, Population, Threshold
+from records.domain.counts import (
+    ControlKind,
+    Counts,
+    Evidence,
+    LengthBand,
+    NotRun,
+    Paired,
+    TokenLengths,
+    Unresolved,
 )
-from pydantic_core import CoreSchema, core_schema
-
-from records.domain import readers
+from records.domain.declaration import About, Context, ContextGroup, Field, Item, Items, Need
 from records.domain.fields import (
-    UNDISCLOSED,
     Address,
     Choice,
-    Count,
     Flag,
-    KeyAlias,
-    Length,
-    Number,
+    Key,
     PastDate,
     Prevalence,
-    Shape,
-    Share,
+    RecordId,
     Slug,
+    Stated,
     Text,
     Title,
     described,
-    refusal,
 )
 
+CALCULATE, PUBLISH = Need.CALCULATE, Need.PUBLISH
 MAX_CONDITIONS = 200
-MAX_ITEMS = 100
 
-# Validating with this context never fails inside the document: a bad value becomes None.
-SALVAGE = "salvage"
-# A blank list item keeps its place until the end, so that pointers match the input.
-BLANK = ""
-
-T = TypeVar("T")
-
-
-def _salvaged(value: object, read: ValidatorFunctionWrapHandler, info: ValidationInfo) -> Any:
-    try:
-        return read(value)
-    except ValidationError:
-        if info.context == SALVAGE:
-            return None
-        raise
-
-
-def _item(value: object, read: ValidatorFunctionWrapHandler, info: ValidationInfo) -> Any:
-    return BLANK if readers.is_blank(value) else _salvaged(value, read, info)
-
-
-class _MayBeUndisclosed:
-    def __get_pydantic_core_schema__(self, source: Any, build: GetCoreSchemaHandler) -> CoreSchema:
-        return core_schema.no_info_wrap_validator_function(
-            lambda value, read: UNDISCLOSED if readers.fold(value) == UNDISCLOSED else read(value),
-            build(source),
-        )
-
-    def __get_pydantic_json_schema__(
-        self, schema: CoreSchema, describe: GetJsonSchemaHandler
-    ) -> dict[str, Any]:
-        stated = describe(schema)
-        if stated.get("type") == "string" and not {"enum", "pattern"} & stated.keys():
-            return stated
-        return {"anyOf": [stated, {"const": UNDISCLOSED}]}
-
-
-def _stated(text: str) -> str:
-    if text.lower() == UNDISCLOSED:
-        raise refusal("invalid", "This cannot be undisclosed. Describe it in your own words.")
-    return text
-
-
-def _not_circular(basis: object) -> object:
-    if readers.fold(basis) == "detector_output":
-        raise refusal(
-            "circular_ground_truth",
-            "A detector cannot be tested against its own output. The labels must come from "
-            "generation records or the provider's statement.",
-        )
-    return basis
-
-
-def _pattern(pattern: str, advice: str) -> PlainValidator:
-    return PlainValidator(lambda value: readers.matching(value, pattern, advice))
-
-
-Context = Annotated[T, _MayBeUndisclosed()]
-Items = Annotated[list[Annotated[T, WrapValidator(_item)]], Field(max_length=MAX_ITEMS)]
-Stated = Annotated[T, AfterValidator(_stated)]
-# An unticked box asserts nothing, so a draft may hold it.
-Assertion = Annotated[
-    bool,
-    PlainValidator(lambda value: readers.flag(value) or BLANK),
-    described("boolean", const=True),
-]
-Digest = Annotated[
-    str,
-    _pattern("[0-9a-f]{64}", "Give a SHA-256 digest: 64 hexadecimal digits."),
-    BeforeValidator(readers.fold),
-    described("string", pattern="^[0-9a-f]{64}$"),
-]
-RecordId = Annotated[
-    str,
-    _pattern("[A-Za-z0-9_-]{1,64}", "Give the record's id: the last part of its address."),
-    described("string", pattern="^[A-Za-z0-9_-]{1,64}$"),
-]
 Kind = Literal[
     "none", "formatting", "copy_edit", "shortening", "summary", "paraphrase", "translation", "other"
 ]
-Basis = Annotated[
-    Choice[Literal["generation_records", "provider_statement"]], BeforeValidator(_not_circular)
-]
 
 
-class Part(Shape):
-    @model_validator(mode="before")
-    @classmethod
-    def _salvage_known(cls, data: object, info: ValidationInfo) -> object:
-        if info.context == SALVAGE and isinstance(data, dict):
-            return {name: data[name] for name in cls.model_fields if name in data}
-        return data
-
-    _salvage_field = field_validator("*", mode="wrap")(_salvaged)
+def _is_reported(document: Mapping[str, Any]) -> bool:
+    return document.get("input_basis") == "user_reported"
 
 
-class ContextGroup(Part):
-    optional: ClassVar[tuple[str, ...]] = ()
+class Description(TypedDict, total=False):
+    """What was done to the texts. A copy or a new tally of a condition keeps this."""
 
-    @classmethod
-    def needed(cls) -> list[str]:
-        return [name for name in cls.model_fields if name not in cls.optional]
-
-    @model_validator(mode="before")
-    @classmethod
-    def _wholly_undisclosed(cls, data: object) -> object:
-        if readers.fold(data) == UNDISCLOSED:
-            return dict.fromkeys(cls.needed(), UNDISCLOSED)
-        return data
-
-
-class Generator(ContextGroup):
-    """What wrote and watermarked the texts."""
-
-    model: Context[Text] | None = None
-    scheme: Context[Text] | None = None
-    configuration: Context[Text] | None = None
-    key_alias: Context[KeyAlias] | None = None
-
-
-class Detector(ContextGroup):
-    """What scored the texts."""
-
-    implementation: Context[Text] | None = None
-    version: Context[Text] | None = None
-    tokenizer: Context[Text] | None = None
-    configuration: Context[Text] | None = None
-
-
-class Threshold(ContextGroup):
-    """The rule that turns a score into a yes or no."""
-
-    optional = ("value", "target_false_positive_rate")
-
-    statistic: Context[Text] | None = None
-    operator: Context[Choice[Literal[">", ">=", "<", "<=", "verdict"]]] | None = None
-    value: Context[Number] | None = None
-    chosen_on: Context[Choice[Literal["fixed_in_advance", "separate_data", "test_set"]]] | None = (
-        None
-    )
-    material: Context[Text] | None = None
-    target_false_positive_rate: Context[Share] | None = None
-
-
-class Population(ContextGroup):
-    """The texts that were tested."""
-
-    domain: Context[Text] | None = None
-    language: Context[Text] | None = None
-    lengths: Context[Text] | None = None
-    sampling: Context[Text] | None = None
-    exclusions: Context[Text] | None = None
-
-
-class GroundTruth(ContextGroup):
-    """How the evaluator knows which texts carry the watermark."""
-
-    basis: Context[Basis] | None = None
-    positives: Context[Text] | None = None
-    controls: Context[Text] | None = None
-
-
-class Counts(Part):
-    """Examples that got a yes or no."""
-
-    tp: Count | None = None
-    fn: Count | None = None
-    fp: Count | None = None
-    tn: Count | None = None
-
-
-class Unresolved(Part):
-    """Examples that got no yes or no. They are never part of the counts."""
-
-    cohort: Choice[Literal["positive", "control"]] | None = None
-    reason: Context[Text] | None = None
-    count: Count | None = None
+    key: Annotated[
+        Key,
+        About(
+            "Key", CALCULATE, if_missing="Give this condition a key, such as c1.", widget="hidden"
+        ),
+    ]
+    name: Annotated[
+        Stated[Text],
+        About(
+            "Name",
+            PUBLISH,
+            if_missing="Give this condition a name.",
+            hint="What readers will see. For example: Shortened to an alert.",
+        ),
+    ]
+    kind: Annotated[
+        Context[Choice[Kind]],
+        About(
+            "Kind of transformation",
+            PUBLISH,
+            hint="Readers filter the register by this.",
+            widget="select",
+            choices={
+                "none": "No transformation",
+                "formatting": "Formatting",
+                "copy_edit": "Copy edit",
+                "shortening": "Shortening",
+                "summary": "Summary",
+                "paraphrase": "Paraphrase",
+                "translation": "Translation",
+                "other": "Other",
+            },
+        ),
+    ]
+    operation: Annotated[
+        Context[Text],
+        About(
+            "What was done to the texts",
+            PUBLISH,
+            hint="Enough for someone to repeat it. For example: Kept the first sentence. For "
+            "unedited texts, write None.",
+            widget="long",
+        ),
+    ]
+    software: Annotated[
+        Context[Text],
+        About(
+            "Software used",
+            PUBLISH,
+            when=lambda condition: condition.get("kind") != "none",
+            hint="With its version, since tools rewrite differently. For example: t5-small, "
+            "greedy decoding. Not needed where there was no transformation.",
+        ),
+    ]
+    texts: Annotated[
+        Context[Choice[Literal["whole_documents", "excerpts", "mixed_source"]]],
+        About(
+            "Texts scored",
+            PUBLISH,
+            hint="An excerpt, or a mix with other writing, holds less signal.",
+            choices={
+                "whole_documents": "Whole documents",
+                "excerpts": "Excerpts",
+                "mixed_source": "Documents of mixed source",
+            },
+        ),
+    ]
+    controls_transformed: Annotated[
+        Context[Flag],
+        About(
+            "Controls transformed too",
+            PUBLISH,
+            question="Did the controls go through the same transformation?",
+            hint="If not, the false-positive rate describes texts that did not go through this.",
+        ),
+    ]
 
 
-class NotRun(Part):
-    """Baseline examples that were left out of this condition."""
-
-    positives: Count | None = None
-    controls: Count | None = None
-    reason: Context[Text] | None = None
-
-
-class Paired(Part):
-    """The positives that got a yes or no both before and after the transformation."""
-
-    same_examples: Assertion | None = None
-    baseline: Slug | None = None
-    detected_before: Count | None = None
-    detected_both: Count | None = None
-    size: Count | None = None
-    detected_after: Count | None = None
-    now_unresolved: Count | None = None
-
-
-class TokenLengths(Part):
-    min: Length | None = None
-    q1: Length | None = None
-    median: Length | None = None
-    q3: Length | None = None
-    max: Length | None = None
-
-
-class LengthBand(Part):
-    """The counts among texts of `min` to `max` tokens. The last band may have no `max`."""
-
-    min: Count | None = None
-    max: Count | None = None
-    tp: Count | None = None
-    fn: Count | None = None
-    fp: Count | None = None
-    tn: Count | None = None
-
-
-class ControlKind(Part):
-    name: Text | None = None
-    fp: Count | None = None
-    tn: Count | None = None
-
-
-class Evidence(Part):
-    """A file that the counts were tallied from."""
-
-    name: Text | None = None
-    sha256: Digest | None = None
-    rows: Count | None = None
-
-
-class Condition(Part):
+class Condition(Description, total=False):
     """One transformation, with its own counts."""
 
-    key: Slug | None = None
-    name: Stated[Text] | None = None
-    kind: Context[Choice[Kind]] | None = None
-    operation: Context[Text] | None = None
-    software: Context[Text] | None = None
-    texts: Context[Choice[Literal["whole_documents", "excerpts", "mixed_source"]]] | None = None
-    controls_transformed: Context[Flag] | None = None
-    counts: Counts | None = None
-    unresolved: Items[Unresolved] | None = None
-    not_run: NotRun | None = None
-    paired: Paired | None = None
-    token_lengths: TokenLengths | None = None
-    length_bands: Items[LengthBand] | None = None
-    control_kinds: Items[ControlKind] | None = None
-    evidence: Items[Evidence] | None = None
+    counts: Annotated[Counts, About("Counts", CALCULATE)]
+    unresolved: Annotated[Items[Unresolved], About("Unresolved examples")]
+    not_run: Annotated[NotRun, About("Examples not run")]
+    paired: Annotated[Paired, About("Before and after")]
+    token_lengths: Annotated[TokenLengths, About("Lengths in tokens")]
+    length_bands: Annotated[Items[LengthBand], About("Counts by length")]
+    control_kinds: Annotated[Items[ControlKind], About("Counts by kind of control")]
+    evidence: Annotated[Items[Evidence], About("Result files")]
 
 
-Conditions = Annotated[
-    list[Annotated[Condition, WrapValidator(_item)]], Field(max_length=MAX_CONDITIONS)
-]
+Conditions = Annotated[list[Item[Condition]], pydantic.Field(max_length=MAX_CONDITIONS)]
 
 
-class DocumentModel(Part):
+@pydantic.with_config(extra="forbid")
+class Document(TypedDict, total=False):
     """One evaluation of a text watermark. A draft may lack any field."""
 
-    model_config = ConfigDict(title="Document")
+    title: Annotated[
+        Stated[Title],
+        About(
+            "Title",
+            PUBLISH,
+            if_missing="Give the record a title.",
+            hint="Say what was tested. For example: KGW watermark on distilgpt2 through six edits.",
+        ),
+    ]
+    summary: Annotated[
+        Text, About("Summary", hint="A sentence or two to stand under the title.", widget="long")
+    ]
+    input_basis: Annotated[
+        Choice[Literal["user_reported", "illustrative"]],
+        About(
+            "Where the counts come from",
+            CALCULATE,
+            if_missing="Say whether these counts are from a reported test or are illustrative.",
+            hint="A scenario is marked as illustrative wherever its numbers appear.",
+            choices={
+                "user_reported": "A reported test",
+                "illustrative": "An illustrative scenario",
+            },
+        ),
+    ]
+    tested_on: Annotated[
+        Context[PastDate],
+        About(
+            "Date of the test",
+            PUBLISH,
+            when=_is_reported,
+            hint="Watermarks change, so results age. Give the day, month or year: "
+            "2026-11-02, 2026-11 or 2026. A scenario has no date.",
+        ),
+    ]
+    tested_by: Annotated[
+        Context[Text],
+        About(
+            "Who ran the test",
+            PUBLISH,
+            when=_is_reported,
+            hint="A person or organisation. For example: Our data desk.",
+        ),
+    ]
+    counted_by: Annotated[
+        Text,
+        About(
+            "Who applied the threshold and counted",
+            hint="Only where that was not the tester: for example, if you counted their scores "
+            "at a threshold of your own.",
+            since="1.1.0",
+        ),
+    ]
+    relationship: Annotated[
+        Context[Choice[Literal["independent", "vendor", "collaborative"]]],
+        About(
+            "Tester's relationship to the vendor",
+            PUBLISH,
+            when=_is_reported,
+            hint="Readers weigh a vendor’s own test differently.",
+            choices={
+                "independent": "Independent of the vendor",
+                "vendor": "The vendor itself",
+                "collaborative": "Working with the vendor",
+            },
+        ),
+    ]
+    reported_in: Annotated[
+        Address,
+        About(
+            "Where it was reported",
+            hint="The address of the paper or post, starting with https://.",
+        ),
+    ]
+    generator: Annotated[ContextGroup[Generator], About("Generator", PUBLISH)]
+    detector: Annotated[ContextGroup[Detector], About("Detector", PUBLISH)]
+    threshold: Annotated[ContextGroup[Threshold], About("Threshold", PUBLISH)]
+    population: Annotated[ContextGroup[Population], About("Texts", PUBLISH)]
+    ground_truth: Annotated[ContextGroup[GroundTruth], About("Ground truth", PUBLISH)]
+    independent_trials: Annotated[
+        Flag,
+        described("boolean", default=False),
+        About(
+            "Independent, representative trials asserted",
+            question="The evaluator asserts that the examples are independent and representative",
+            hint="This adds 95% intervals. Leave it unticked if texts share prompts or were "
+            "hand-picked.",
+            widget="tick",
+        ),
+    ]
+    prevalence: Annotated[
+        Prevalence,
+        About(
+            "Hypothetical prevalence",
+            hint="Suppose that this share of all texts were watermarked: how often would a "
+            "flag be right? Give a decimal: 0.01 for 1%.",
+        ),
+    ]
+    conditions: Annotated[
+        Conditions,
+        About("Conditions", CALCULATE, if_missing="Add at least one condition, with its counts."),
+    ]
+    sources: Annotated[Items[Slug], About("Sources", widget="tick")]
+    limits: Annotated[Items[Text], About("Limits", question="Limit", widget="long")]
+    supersedes: Annotated[
+        RecordId,
+        About(
+            "Earlier record that this replaces",
+            hint="For a rerun: the id at the end of the earlier record’s address. Each will "
+            "link to the other.",
+        ),
+    ]
 
-    title: Stated[Title] | None = None
-    summary: Text | None = None
-    input_basis: Choice[Literal["user_reported", "illustrative"]] | None = None
-    tested_on: Context[PastDate] | None = None
-    tested_by: Context[Text] | None = None
-    relationship: Context[Choice[Literal["independent", "vendor", "collaborative"]]] | None = None
-    reported_in: Address | None = None
-    generator: Generator | None = None
-    detector: Detector | None = None
-    threshold: Threshold | None = None
-    population: Population | None = None
-    ground_truth: GroundTruth | None = None
-    independent_trials: Flag = False
-    prevalence: Prevalence | None = None
-    conditions: Conditions | None = None
-    sources: Items[Slug] | None = None
-    limits: Items[Text] | None = None
-    supersedes: RecordId | None = None
 
-
+DOCUMENT = Field.of(Document)
+FIELDS = {field.path: field for field in DOCUMENT.walk()}
+# Each group of context, with the fields that it always needs.
 CONTEXT_GROUPS = {
-    "generator": Generator.needed(),
-    "detector": Detector.needed(),
-    "threshold": Threshold.needed(),
-    "population": Population.needed(),
-    "ground_truth": GroundTruth.needed(),
+    group.name: [field.name for field in group.parts if field.is_always_needed]
+    for group in DOCUMENT.parts
+    if group.parts and not group.is_list
 }
-COMPARING_OPERATORS = (">", ">=", "<", "<=")
-COHORT_COUNTS = {"positive": ("tp", "fn"), "control": ("fp", "tn")}
-COUNTS = ("tp", "fn", "fp", "tn")
-QUARTILES = ("min", "q1", "median", "q3", "max")
+DESCRIPTION = tuple(name for name in Description.__annotations__ if name not in ("key", "name"))
+
+
+def version_of(document: Mapping[str, Any]) -> str:
+    """The earliest version of the export that has every field of this document."""
+    return max(
+        (
+            field.about.since
+            for group, _, values in DOCUMENT.groups(document)
+            for field in group.parts
+            if field.name in values
+        ),
+        default=DOCUMENT.about.since,
+    )
 
 
 def entries(parent: dict[str, Any], name: str) -> list[tuple[int, dict[str, Any]]]:

@@ -18,7 +18,7 @@ def without_stale_evidence(before: Document, after: Document) -> Document:
 
     def checked(condition: Condition) -> Condition:
         tallied = earlier.get(condition.get("key"), {})
-        if condition.get("evidence") != tallied.get("evidence"):
+        if _digests(condition) != _digests(tallied):
             return condition
         if not rule_changed and not _recounted(tallied, condition):
             return condition
@@ -27,6 +27,10 @@ def without_stale_evidence(before: Document, after: Document) -> Document:
     if "conditions" not in after:
         return after
     return after | {"conditions": list(filter(None, map(checked, after["conditions"])))}
+
+
+def _digests(condition: Condition) -> list[str | None]:
+    return [file.get("sha256") for file in condition.get("evidence", ())]
 
 
 def _rule_changed(before: dict[str, Any], after: dict[str, Any]) -> bool:

@@ -6,12 +6,11 @@ from typing import Any, TypedDict
 
 from records.domain import metrics
 from records.domain.cautions import SOURCE_CHANGED, cautions
+from records.domain.document import version_of
 from records.domain.fields import Document
+from records.domain.formats import SCHEMA
 from records.domain.sources import SEED_REVIEWED_ON, SEED_SOURCES
 from records.domain.validation import Need, validate
-
-SCHEMA = "dn.watermark-test-record.v1"
-VERSION = "1.0.0"
 
 ASSUMPTIONS = (
     "The evaluator knows which examples carry the watermark without relying on the detector.",
@@ -49,7 +48,7 @@ class Frozen(TypedDict):
 
 def freeze(document: Document) -> Frozen:
     return {
-        "version": VERSION,
+        "version": version_of(document),
         "results": metrics.results(document),
         "cautions": cautions(document),
         "method": {"assumptions": list(ASSUMPTIONS), "limits": list(LIMITS)},

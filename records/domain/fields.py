@@ -3,9 +3,11 @@
 Their schemas state limits for input only: a redaction can lengthen stored text or break an address.
 """
 
+from enum import Enum, auto
 from typing import Annotated, Any, TypeVar
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -15,32 +17,26 @@ from pydantic import (
 )
 
 from records.domain import readers
-from records.domain.readers import UNDISCLOSED, refusal
-from records.domain.secrecy import looks_secret
-
-__all__ = [
-    "UNDISCLOSED",
-    "Address",
-    "Choice",
-    "Count",
-    "Document",
-    "Flag",
-    "Number",
-    "PastDate",
-    "Prevalence",
-    "PrivateText",
-    "Shape",
-    "Slug",
-    "Text",
-    "Title",
-    "refusal",
-]
+from records.domain.readers import UNDISCLOSED as UNDISCLOSED
+from records.domain.readers import refusal as refusal
 
 Document = dict[str, Any]
 T = TypeVar("T")
 
-# Stands for an unknown field whose name is not safe to repeat.
-UNSPEAKABLE = "\0"
+
+class Holds(Enum):
+    """What a type is to forms and to redaction, which destroys only the first three."""
+
+    TEXT = auto()
+    ADDRESS = auto()
+    KEY = auto()
+    # A date, a digest, or the id of something else.
+    NAME = auto()
+    CHOICE = auto()
+    FLAG = auto()
+    COUNT = auto()
+    NUMBER = auto()
+    GROUP = auto()
 
 
 def described(kind: str, **keywords: object) -> WithJsonSchema:
@@ -52,7 +48,17 @@ def _input_text(limit: int = readers.MAX_TEXT, **keywords: object) -> WithJsonSc
     return WithJsonSchema(schema, mode="validation")
 
 
-_StoredText = Annotated[str, WithJsonSchema({"type": "string"}, mode="serialization")]
+def _pattern(pattern: str, advice: str) -> PlainValidator:
+    return PlainValidator(lambda value: readers.matching(value, pattern, advice))
+
+
+def _stated(text: str) -> str:
+    if text.lower() == UNDISCLOSED:
+        raise refusal("invalid", "This cannot be undisclosed. Describe it in your own words.")
+    return text
+
+
+_StoredText = Annotated[str, Holds.TEXT, WithJsonSchema({"type": "string"}, mode="serialization")]
 
 Text = Annotated[_StoredText, PlainValidator(lambda value: readers.text(value)), _input_text()]
 Title = Annotated[_StoredText, PlainValidator(readers.title), _input_text(readers.MAX_TITLE)]
@@ -61,34 +67,72 @@ PrivateText = Annotated[
 ]
 KeyAlias = Annotated[_StoredText, PlainValidator(readers.key_alias), _input_text()]
 Address = Annotated[
-    _StoredText, PlainValidator(readers.address), _input_text(pattern=r"^(https?://|\[redacted\]$)")
+    _StoredText,
+    Holds.ADDRESS,
+    PlainValidator(readers.address),
+    _input_text(pattern=r"^(https?://|\[redacted\]$)"),
 ]
 Slug = Annotated[
-    str, PlainValidator(readers.slug), described("string", pattern=f"^{readers.SLUG}$")
+    str, Holds.NAME, PlainValidator(readers.slug), described("string", pattern=f"^{readers.SLUG}$")
+]
+Key = Annotated[Slug, Holds.KEY]
+RecordId = Annotated[
+    str,
+    Holds.NAME,
+    _pattern("[A-Za-z0-9_-]{1,64}", "Give the record's id: the last part of its address."),
+    described("string", pattern="^[A-Za-z0-9_-]{1,64}$"),
+]
+Digest = Annotated[
+    str,
+    Holds.NAME,
+    _pattern("[0-9a-f]{64}", "Give a SHA-256 digest: 64 hexadecimal digits."),
+    BeforeValidator(readers.fold),
+    described("string", pattern="^[0-9a-f]{64}$"),
 ]
 PastDate = Annotated[
-    str, PlainValidator(readers.past_date), described("string", pattern=f"^{readers.DATE}$")
+    str,
+    Holds.NAME,
+    PlainValidator(readers.past_date),
+    described("string", pattern=f"^{readers.DATE}$"),
 ]
 Count = Annotated[
-    int, PlainValidator(readers.count), described("integer", minimum=0, maximum=readers.MAX_COUNT)
+    int,
+    Holds.COUNT,
+    PlainValidator(readers.count),
+    described("integer", minimum=0, maximum=readers.MAX_COUNT),
 ]
 Number = Annotated[
     float,
+    Holds.NUMBER,
     PlainValidator(readers.number),
     described("number", exclusiveMinimum=-(2**53), exclusiveMaximum=2**53),
 ]
 Length = Annotated[
-    float, PlainValidator(readers.length), described("number", minimum=0, maximum=readers.MAX_COUNT)
+    float,
+    Holds.NUMBER,
+    PlainValidator(readers.length),
+    described("number", minimum=0, maximum=readers.MAX_COUNT),
 ]
-Share = Annotated[float, PlainValidator(readers.share), described("number", minimum=0, maximum=1)]
+Share = Annotated[
+    float, Holds.NUMBER, PlainValidator(readers.share), described("number", minimum=0, maximum=1)
+]
 Prevalence = Annotated[
     float,
+    Holds.NUMBER,
     PlainValidator(readers.prevalence),
     described("number", exclusiveMinimum=0, exclusiveMaximum=1),
 ]
-Flag = Annotated[bool, PlainValidator(readers.flag), described("boolean")]
+Flag = Annotated[bool, Holds.FLAG, PlainValidator(readers.flag), described("boolean")]
+# An unticked box asserts nothing, so it is read as a blank.
+Assertion = Annotated[
+    bool,
+    Holds.FLAG,
+    PlainValidator(lambda value: readers.flag(value) or ""),
+    described("boolean", const=True),
+]
+Stated = Annotated[T, AfterValidator(_stated)]
 # Choice[Literal["a", "b"]] takes its words in any letter case.
-Choice = Annotated[T, BeforeValidator(readers.fold)]
+Choice = Annotated[T, Holds.CHOICE, BeforeValidator(readers.fold)]
 
 
 class Shape(BaseModel):
@@ -102,18 +146,7 @@ class Shape(BaseModel):
             return data
         known = {field.alias or name for name, field in cls.model_fields.items()}
         return {
-            name if name in known or is_speakable(name) else UNSPEAKABLE: value
+            name: value
             for name, value in data.items()
             if name not in known or not readers.is_blank(value)
         }
-
-
-def is_speakable(name: object) -> bool:
-    """Whether a name that came from the input can be repeated in a message."""
-    return (
-        isinstance(name, str)
-        and len(name) <= 64
-        and name.isprintable()
-        and sum(map(str.isdigit, name)) < 5
-        and not looks_secret(name)
-    )

@@ -6,7 +6,7 @@ import json
 import math
 import shutil
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import takewhile
 from typing import Any, TypeVar
 
@@ -14,8 +14,8 @@ import msgspec
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from records.domain.fields import UNSPEAKABLE, is_speakable
 from records.domain.problems import Invalid, Problem, invalid
+from records.domain.secrecy import is_safe_to_show
 
 MB = 1024 * 1024
 MAX_BODY_BYTES = MB
@@ -27,6 +27,7 @@ MAX_DEPTH = 32
 MAX_PROBLEMS = 5000
 
 Model = TypeVar("Model", bound=BaseModel)
+T = TypeVar("T")
 
 _OBJECT = ("invalid", "Give this as a JSON object: named fields between curly brackets.")
 _MESSAGES = {
@@ -101,12 +102,16 @@ def _parse_json(data: bytes) -> object:
 
 
 def parse(model: type[Model], data: object) -> Model:
+    return checked(model.model_validate, data)
+
+
+def checked(validate: Callable[[object], T], data: object) -> T:
     try:
-        return model.model_validate(data)
+        return validate(data)
     except ValidationError as error:
         errors = error.errors(include_url=False, include_input=False)
     # Raised out here so that pydantic's error, which quotes the input, is not chained to it.
-    raise Invalid(map(_problem, errors[:MAX_PROBLEMS]))
+    raise Invalid(dict.fromkeys(map(_problem, errors[:MAX_PROBLEMS])))
 
 
 def pointer_to(steps: Iterable[str | int]) -> str:
@@ -125,9 +130,9 @@ def _as_utf8(data: bytes) -> bytes:
 
 def _problem(error: ErrorDetails) -> Problem:
     steps, context = error["loc"], error.get("ctx", {})
-    if UNSPEAKABLE in steps:
+    if error["type"] in ("extra_forbidden", "invalid_key") and not is_safe_to_show(steps[-1]):
         detail = "There is an unknown field here. Its name is not shown, as it might be a secret."
-        return Problem(pointer_to(steps[: steps.index(UNSPEAKABLE)]), "unknown_field", detail)
+        return Problem(pointer_to(steps[:-1]), "unknown_field", detail)
     if "detail" in context:
         return Problem(pointer_to(steps), error["type"], context["detail"])
     if error["type"] in _MESSAGES:
@@ -140,7 +145,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields = dict(pairs)
     if len(fields) < len(pairs):
         [(name, _)] = Counter(name for name, _ in pairs).most_common(1)
-        which = f'The field "{name}"' if is_speakable(name) else "A field"
+        which = f'The field "{name}"' if is_safe_to_show(name) else "A field"
         raise invalid("", "invalid", f"{which} is given twice in one object. Keep only one.")
     return fields
 
@@ -155,7 +160,7 @@ def _check_values(value: object, steps: tuple[str | int, ...]) -> None:
     if len(steps) > MAX_DEPTH:
         raise _too_deep()
     if isinstance(value, float) and not math.isfinite(value):
-        safe = takewhile(lambda step: isinstance(step, int) or is_speakable(step), steps)
+        safe = takewhile(lambda step: isinstance(step, int) or is_safe_to_show(step), steps)
         detail = "JSON cannot hold NaN, infinity or a number that large. Use null for no value."
         raise invalid(pointer_to(safe), "invalid", detail)
     if isinstance(value, dict | list):

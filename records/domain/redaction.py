@@ -7,20 +7,26 @@ from itertools import count
 from typing import Any
 from urllib.parse import unquote
 
-from records.domain.fields import Document
+from records.domain.document import FIELDS
+from records.domain.fields import Document, Holds
 from records.domain.matching import SHORTEST, Finder, Span, slug
 from records.domain.readers import REDACTED, UNDISCLOSED
 
-# Fields that hold a choice, a date, a digest, a byline or the register's own words.
-FIXED_FIELDS = frozenset(
-    {"basis", "chosen_on", "cohort", "input_basis", "kind", "operator", "relationship", "texts"}
-    | {"added_at", "published_at", "redacted_at", "reviewed_on", "tested_on", "withdrawn_at"}
-    | {"approved_by", "by", "logged_by", "code", "finding", "message", "pointer"}
-    | {"results_sha256", "sha256", "slug", "sources", "supersedes"}
+
+def _holding(*kinds: Holds) -> set[str]:
+    return {field.name for field in FIELDS.values() if field.holds in kinds}
+
+
+# The document's fields by their declarations, then the rest of an export's.
+FIXED_FIELDS = (
+    _holding(Holds.CHOICE, Holds.NAME)
+    | {"added_at", "published_at", "redacted_at", "reviewed_on", "withdrawn_at"}
+    | {"approved_by", "by", "logged_by", "code", "finding", "kind", "message", "pointer"}
+    | {"results_sha256", "slug"}
 )
-# Fields that hold a condition's key. In a change of order, `conditions` is a list of keys.
-KEY_FIELDS = frozenset({"key", "baseline", "condition", "conditions"})
-ADDRESS_FIELDS = frozenset({"reported_in", "url", "previous_url"})
+# In a change of order, `conditions` is a list of keys.
+KEY_FIELDS = _holding(Holds.KEY) | {"condition", "conditions"}
+ADDRESS_FIELDS = _holding(Holds.ADDRESS) | {"url", "previous_url"}
 REDACTED_KEY = re.compile(r"redacted-\d+")
 
 

@@ -51,3 +51,14 @@ def holds_secret(text: str) -> bool:
 def looks_secret(name: str) -> bool:
     """Whether something that should be a mere name looks like the key itself."""
     return bool(_BARE.match(name)) or holds_secret(name)
+
+
+def is_safe_to_show(name: object) -> bool:
+    """Whether a name that came from the input can be repeated in a message."""
+    return (
+        isinstance(name, str)
+        and len(name) <= 64
+        and name.isprintable()
+        and sum(map(str.isdigit, name)) < 5
+        and not looks_secret(name)
+    )

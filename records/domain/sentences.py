@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
-from records.domain.document import COMPARING_OPERATORS
+from records.domain.context import COMPARING_OPERATORS
 from records.domain.fields import UNDISCLOSED, Document
 from records.domain.formatting import count, percent
 from records.domain.metrics import Result, paired_cohort, unresolved_total

@@ -1,14 +1,16 @@
 """The one way in for a document, whether it came from a form, the API or a file."""
 
+from functools import cache
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import TypeAdapter
 
-from records.domain.completeness import Need, missing
+from records.domain import document as declared
+from records.domain.completeness import missing
 from records.domain.consistency import contradictions
-from records.domain.document import BLANK, SALVAGE, DocumentModel
+from records.domain.declaration import BLANK, SALVAGE, Need
 from records.domain.fields import Document
-from records.domain.parsing import MAX_PROBLEMS, parse
+from records.domain.parsing import MAX_PROBLEMS, checked
 from records.domain.problems import Invalid, Problem
 
 __all__ = ["Need", "document_from", "examine", "missing", "validate"]
@@ -31,13 +33,13 @@ def examine(data: object, *, need: Need) -> tuple[Document, list[Problem]]:
     """
     problems: list[Problem] = []
     try:
-        model = parse(DocumentModel, data)
+        valid = checked(_adapter().validate_python, data)
     except Invalid as error:
         problems = error.problems
         if not isinstance(data, dict):
             return {}, problems
-        model = DocumentModel.model_validate(data, context=SALVAGE)
-    read = _plain(model)
+        valid = _adapter().validate_python(data, context=SALVAGE, extra="ignore")
+    read = _without_blanks(valid)
     # A form cannot tell an unticked box from an unanswered one, so neither may the document.
     read.setdefault("independent_trials", False)
     problems += [*contradictions(read), *missing(read, need=need)]
@@ -54,14 +56,17 @@ def document_from(data: object) -> object:
     return data["document"] if isinstance(data, dict) and "document" in data else data
 
 
-def _plain(value: Any) -> Any:
-    """Dicts and lists, without the fields that were absent or held only blanks."""
-    if isinstance(value, BaseModel):
-        given = value.model_fields_set
-        fields = ((name, _plain(item)) for name, item in vars(value).items() if name in given)
+@cache
+def _adapter() -> TypeAdapter[declared.Document]:
+    return TypeAdapter(declared.Document)
+
+
+def _without_blanks(value: Any) -> Any:
+    if isinstance(value, dict):
+        fields = ((name, _without_blanks(item)) for name, item in value.items())
         return {name: item for name, item in fields if item not in _EMPTY}
     if isinstance(value, list):
-        items = [_plain(item) for item in value]
+        items = [_without_blanks(item) for item in value]
         return [] if all(item in _EMPTY for item in items) else items
     return value
 

@@ -3,7 +3,7 @@ from typing import Any
 from django.db import models
 from django.utils import timezone
 
-from records.domain.document import COUNTS
+from records.domain.counts import COUNTS
 from records.domain.export import Frozen
 from records.domain.metrics import paired_cohort
 from records.models.evaluations import Evaluation, Revision
@@ -30,7 +30,9 @@ class Edition(Redactable):
     cautions = JSONText()
     results_sha256 = models.CharField(max_length=64)
     figures_sha256 = models.CharField(max_length=64)
-    sources = models.ManyToManyField(Source, through="Citation", related_name="editions")
+    sources: "models.ManyToManyField[Source, Citation]" = models.ManyToManyField(
+        Source, through="Citation", related_name="editions"
+    )
     # {logged_by, approved_by, second_editor}, with the bylines as they were.
     review = JSONText()
     approved_by = models.ForeignKey(User, models.PROTECT, related_name="+")

@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from records.domain.document import MAX_ITEMS
+from records.domain.declaration import MAX_ITEMS
 from records.domain.problems import invalid
 from records.tally import notes, reasons
 from records.tally.cohorts import Cohort, gather, transitions

@@ -1,6 +1,6 @@
 """How much one tally takes on."""
 
-from records.domain import document
+from records.domain import declaration, document
 from records.domain.problems import invalid
 
 MAX_BYTES = 2**30
@@ -10,7 +10,7 @@ MAX_SCORES = 100_000_000
 MAX_CONDITIONS = document.MAX_CONDITIONS
 MAX_FILES = MAX_SERIES = 2 * MAX_CONDITIONS
 # One place in the document's list is kept for controls of no stated kind.
-MAX_CONTROL_KINDS = document.MAX_ITEMS - 1
+MAX_CONTROL_KINDS = declaration.MAX_ITEMS - 1
 MAX_COLUMNS = 16_384
 MAX_ROW_BYTES = 16 * 2**20
 

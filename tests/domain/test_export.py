@@ -13,10 +13,12 @@ from records.domain.redaction import Redactor
 from records.domain.schemas import document_schema, export_schema
 from records.services.redaction import OWN_PARTS
 from tests.domain.documents import PUBLISHER, cases, edited
+from tests.newsroom import document
 
 EXPORT = Draft202012Validator(export_schema())
 NOW = "2026-11-11T09:00:00Z"
 FIRST = "/conditions/0"
+FILE = {"name": "z.csv", "sha256": "0" * 64, "rows": 240}
 
 
 def raised(changes):
@@ -145,3 +147,16 @@ def test_a_redacted_export_with_a_history_fits_the_schema():
     EXPORT.validate(redacted)
     assert cautions(redacted["document"]) == export["cautions"][1:]
     assert export["cautions"][0]["code"] == "source_changed"
+
+
+@pytest.mark.parametrize(
+    ("changes", "version"),
+    [
+        ({}, "1.0.0"),
+        ({"/counted_by": "Our data desk"}, "1.1.0"),
+        ({"/conditions/3/evidence": [FILE | {"url": "https://a.example/z.csv"}]}, "1.1.0"),
+        ({"/conditions/3/evidence": [FILE]}, "1.0.0"),
+    ],
+)
+def test_an_export_is_of_the_earliest_version_that_has_its_fields(changes, version):
+    assert calculate(document("kgw", changes), publisher={})["version"] == version

@@ -4,8 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from records.domain.document import FIELDS
+from records.domain.fields import Holds
 from records.domain.matching import Finder
-from records.domain.redaction import Redactor
+from records.domain.redaction import FIXED_FIELDS, KEY_FIELDS, Redactor
 
 NAME = "Zoë O’Field"
 
@@ -82,3 +84,8 @@ def test_text_is_found_wherever_it_is_stored_and_is_gone_afterwards(value, data)
         assert finder.may_be_in(value)
         assert finder.may_be_in(json.dumps(value, ensure_ascii=False))
         assert text not in Redactor(text).redact(value).replace("[redacted]", "\0")
+
+
+def test_no_field_of_free_text_shares_its_name_with_one_that_redaction_leaves_alone():
+    free = {field.name for field in FIELDS.values() if field.holds in (Holds.TEXT, Holds.ADDRESS)}
+    assert not free & (FIXED_FIELDS | KEY_FIELDS)

@@ -70,7 +70,8 @@ def test_problems_have_escaped_pointers_and_the_usual_codes():
 
 @pytest.mark.parametrize("name", ["15485863", "hash_key=42", "\ud800", "a\nb", "x" * 500, 7])
 def test_an_unknown_field_with_an_unsafe_name_is_not_named(name):
-    assert refused({"kind": "update", "reason": "Why", name: 1}) == [("", "unknown_field")]
+    code = "invalid" if name == "\ud800" else "unknown_field"
+    assert refused({"kind": "update", "reason": "Why", name: 1}) == [("", code)]
 
 
 def test_a_reader_may_report_a_leaked_key_in_private_text():

@@ -1,8 +1,9 @@
 import pytest
 
+from records.domain.document import FIELDS
 from records.domain.examples import example
 from records.domain.formatting import count, percent, points
-from records.domain.labels import CHOICES, LABELS, describe, show
+from records.domain.labels import describe, show
 from records.domain.schemas import document_schema
 
 
@@ -55,8 +56,9 @@ def test_every_field_and_choice_has_a_label():
             walk(inner, path)
 
     walk(schema, "")
-    assert LABELS.keys() == paths
-    assert {path: list(labels) for path, labels in CHOICES.items()} == choices
+    assert FIELDS.keys() == paths
+    labelled = {path: list(field.about.choices) for path, field in FIELDS.items()}
+    assert {path: names for path, names in labelled.items() if names} == choices
 
 
 @pytest.mark.parametrize(

@@ -190,7 +190,7 @@ def test_an_old_edition_is_exported_as_it_was_whatever_a_later_version_would_say
 ):
     record = newsroom.publish(CITING)
     before = newsroom.export(record)
-    monkeypatch.setattr(format_, "VERSION", "9.9.9")
+    monkeypatch.setattr(format_, "version_of", lambda document: "1.1.0")
     monkeypatch.setattr(format_, "ASSUMPTIONS", ("Another assumption",))
     monkeypatch.setattr(format_, "LIMITS", ())
     monkeypatch.setattr(format_, "cautions", lambda document: [])

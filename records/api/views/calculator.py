@@ -7,10 +7,10 @@ from rest_framework.request import Request
 from records.api.parsers import ExportParser
 from records.api.responses import JSON
 from records.api.views.base import ViewSet
+from records.domain import formats
 from records.domain.digests import canonical
-from records.domain.document import DocumentModel
+from records.domain.document import Document
 from records.domain.export import calculate
-from records.domain.schemas import ExportModel
 from records.domain.validation import document_from
 
 
@@ -21,8 +21,8 @@ class CalculatorViewSet(ViewSet):
     @extend_schema(
         operation_id="calculate",
         summary="Calculate without saving",
-        request=DocumentModel,
-        responses={200: ExportModel},
+        request=Document,
+        responses={200: formats.Export},
     )
     def create(self, request: Request) -> HttpResponse:
         """A document in, an export out. Nothing is stored.

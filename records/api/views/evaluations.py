@@ -14,7 +14,7 @@ from records.api.problems import PreconditionRequired
 from records.api.responses import absolute_url
 from records.api.serializers import EvaluationSerializer, RevisionSerializer
 from records.api.views.base import ViewSet
-from records.domain.document import DocumentModel
+from records.domain.document import Document
 from records.models import Evaluation
 from records.selectors import evaluations
 from records.services import drafting
@@ -45,7 +45,7 @@ class EvaluationViewSet(ViewSet):
         operation_id="create_evaluation",
         summary="Start a draft",
         parameters=[IDEMPOTENCY_KEY, ETAG, LOCATION],
-        request=DocumentModel,
+        request=Document,
     )
     def create(self, request: Request) -> Response:
         """A draft may lack anything, but what it holds must be valid."""
@@ -64,7 +64,7 @@ class EvaluationViewSet(ViewSet):
         operation_id="save_evaluation",
         summary="Save a revision",
         parameters=[IF_MATCH, ETAG],
-        request=DocumentModel,
+        request=Document,
         responses={
             200: EvaluationSerializer,
             409: refusal("The evaluation was withdrawn or discarded."),

@@ -11,7 +11,7 @@ from records.api.pagination import url_with
 from records.api.responses import JSON, export_response, json_page
 from records.api.serializers import ChangesSerializer, ProofSerializer
 from records.api.views.base import PublicView
-from records.domain.schemas import ExportModel
+from records.domain import formats
 from records.selectors import ledger
 
 TEXT = "text/plain; charset=utf-8"
@@ -40,7 +40,7 @@ class ChangeExport(PublicView):
         operation_id="get_change_export",
         summary="Read an entry's export",
         responses={
-            200: ExportModel,
+            200: formats.Export,
             410: refusal("A redaction erased these bytes. A later entry has their replacement."),
         },
     )

@@ -9,7 +9,7 @@ from records.api.pagination import next_url
 from records.api.responses import JSON, absolute_url, etag, export_response, json_page
 from records.api.serializers import ExportPageSerializer
 from records.api.views.base import PublicView
-from records.domain.schemas import ExportModel
+from records.domain import formats
 from records.selectors import records
 
 
@@ -37,7 +37,7 @@ class RecordList(PublicView):
 
 
 class RecordDetail(PublicView):
-    @extend_schema(operation_id="get_record", summary="Read a record", responses=ExportModel)
+    @extend_schema(operation_id="get_record", summary="Read a record", responses=formats.Export)
     def get(self, request: HttpRequest, id: str) -> HttpResponse:
         """The current export. Its ETag is its SHA-256, which is also in the ledger."""
         return export_response(records.current(id))
@@ -48,7 +48,7 @@ class EditionDetail(PublicView):
         operation_id="get_edition",
         summary="Read one edition",
         parameters=[LINK],
-        responses=ExportModel,
+        responses=formats.Export,
     )
     def get(self, request: HttpRequest, id: str, n: int) -> HttpResponse:
         """That edition's latest export, with a `latest-version` Link to the current one.

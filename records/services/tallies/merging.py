@@ -8,14 +8,15 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from records.domain.document import DESCRIPTION
 from records.domain.fields import Document
 from records.domain.keys import unused_keys
 from records.tally.labels import label
 
 Condition = dict[str, Any]
 
-# What an evaluator writes about a condition, as against what is counted.
-_DESCRIPTION = ("name", "kind", "operation", "software", "texts")
+# What an evaluator writes about a condition. A tally finds out about the controls for itself.
+_DESCRIPTION = {"name", *DESCRIPTION} - {"controls_transformed"}
 
 
 def merge(documents: Sequence[Document], tallied: list[Condition]) -> list[Condition]:

@@ -10,8 +10,8 @@ from django.db.models import Count, F, Max, Q, QuerySet
 from records.domain import search
 from records.domain.audit import Audit
 from records.domain.cautions import SOURCE_CHANGED
+from records.domain.counts import COUNTS
 from records.domain.digests import figures_sha256
-from records.domain.document import COUNTS
 from records.domain.export import timestamp
 from records.models import (
     Action,

@@ -3,7 +3,7 @@
 from math import floor, log10
 
 from records.domain import labels, metrics
-from records.domain.document import QUARTILES
+from records.domain.counts import QUARTILES
 from records.domain.export import Json
 from records.domain.formatting import count
 from records.domain.sentences import name_of

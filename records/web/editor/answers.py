@@ -10,9 +10,9 @@ from typing import Any
 from django.core.exceptions import BadRequest
 from django.http import QueryDict
 
-from records.domain.document import MAX_CONDITIONS, MAX_ITEMS
+from records.domain.declaration import MAX_ITEMS
+from records.domain.document import FIELDS, MAX_CONDITIONS
 from records.domain.labels import path_of
-from records.web.editor.questions import LISTS, QUESTIONS
 
 Answers = dict[str, Any]
 
@@ -30,7 +30,7 @@ def answers_of(value: Any, path: str = "") -> Any:
     if isinstance(value, list):
         return [answers_of(item, path) for item in value]
     if value is False:
-        return "" if QUESTIONS[path].widget == "tick" else "no"
+        return "" if FIELDS[path].widget == "tick" else "no"
     return "yes" if value is True else str(value)
 
 
@@ -80,7 +80,7 @@ def by_key(answers: Answers) -> dict[str, Answers]:
 def _steps(name: str) -> Sequence[str | int] | None:
     """Where an input's value belongs, or None if the form has no input of that name."""
     path, given = path_of(name), name.split("/")
-    if path not in QUESTIONS or path == "sources" or given.pop(0):
+    if path not in FIELDS or FIELDS[path].parts or path == "sources" or given.pop(0):
         return None
     steps: list[str | int] = []
     walked = ""
@@ -89,7 +89,7 @@ def _steps(name: str) -> Sequence[str | int] | None:
         if given.pop(0) != word:
             return None
         steps.append(word)
-        if walked in LISTS:
+        if FIELDS[walked].is_list:
             index = given.pop(0) if given else ""
             if not index.isdecimal():
                 return None

@@ -9,12 +9,13 @@ from django.http import QueryDict
 
 from records.domain import pairing
 from records.domain.completeness import missing_context
-from records.domain.document import CONTEXT_GROUPS, MAX_CONDITIONS, MAX_ITEMS
+from records.domain.declaration import MAX_ITEMS
+from records.domain.document import CONTEXT_GROUPS, DESCRIPTION, FIELDS, MAX_CONDITIONS
 from records.domain.fields import UNDISCLOSED
+from records.domain.labels import path_of
 from records.domain.validation import Need, examine
 from records.web.editor.answers import Answers, by_key
 
-DESCRIPTION = ("kind", "operation", "software", "texts", "controls_transformed")
 _ROWS = ("unresolved", "length_bands", "control_kinds")
 _SALT = "records.web.editor.removed"
 
@@ -53,7 +54,7 @@ def undisclosable(answers: Answers) -> dict[str, list[str]]:
     blanks: dict[str, list[str]] = {}
     for problem in missing_context({"input_basis": "user_reported"} | answers):
         group, _, name = problem.pointer.rpartition("/")
-        if name not in ("title", "name"):
+        if FIELDS[path_of(problem.pointer)].may_be_undisclosed:
             blanks.setdefault(group, []).append(name)
     return blanks
 

@@ -1,6 +1,5 @@
 """The document form as templates see it: a tree of parts, each with its answer and its problems."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
@@ -9,14 +8,13 @@ from django.forms.utils import flatatt
 from django.utils.text import Truncator
 
 from records.domain import labels
-from records.domain.document import CONTEXT_GROUPS
+from records.domain.document import CONTEXT_GROUPS, DESCRIPTION, FIELDS
 from records.domain.fields import UNDISCLOSED
 from records.domain.problems import Problem
 from records.domain.readers import MAX_TEXT
 from records.domain.secrecy import holds_secret
 from records.web.editor.answers import Answers, by_key, leaves, without_blanks
-from records.web.editor.buttons import DESCRIPTION, Outcome, undisclosable
-from records.web.editor.questions import LISTS, QUESTIONS, Question
+from records.web.editor.buttons import Outcome, undisclosable
 
 # With more conditions than this, only those that need attention have their inputs on the page.
 DRAWN = 20
@@ -25,15 +23,9 @@ UNFOLDED = 3
 # How many problems a list shows.
 LISTED = 60
 
-_ABOUT = ("title", "summary", "tested_on", "tested_by", "relationship", "reported_in")
+_ABOUT = ("title", "summary", "tested_on", "tested_by", "counted_by", "relationship", "reported_in")
 
 Link = tuple[str, str, str]
-
-_CHILDREN: defaultdict[str, dict[str, None]] = defaultdict(dict)
-for _path in QUESTIONS:
-    _steps = _path.split("/")
-    for _depth, _step in enumerate(_steps):
-        _CHILDREN["/".join(_steps[:_depth])][_step] = None
 
 
 class DocumentForm:
@@ -106,7 +98,8 @@ class DocumentForm:
                 return "/sources"
             case ["conditions", index, name, *_]:
                 condition = f"/conditions/{index}"
-                if name in ("key", "evidence") or condition not in self.drawn:
+                is_hidden = name in ("key", "evidence") and not pointer.endswith("/url")
+                if is_hidden or condition not in self.drawn:
                     return condition
         return pointer
 
@@ -126,16 +119,17 @@ class Part:
         self.form, self.pointer, self.path = form, pointer, path
         self.typed: Any = typed or ""
         self.id = _id(pointer)
+        self.field = FIELDS[path]
 
     def __getitem__(self, name: str) -> "Part":
-        if name not in _CHILDREN.get(self.path, ()):
+        if name not in _names(self.path):
             raise KeyError(name)
         typed = self.typed.get(name) if isinstance(self.typed, dict) else None
         return Part(self.form, f"{self.pointer}/{name}", f"{self.path}/{name}".lstrip("/"), typed)
 
     @property
     def parts(self) -> list["Part"]:
-        return [self[name] for name in _CHILDREN[self.path]]
+        return [self[name] for name in _names(self.path)]
 
     @property
     def rows(self) -> list["Part"]:
@@ -167,7 +161,7 @@ class Part:
 
     @property
     def described_by(self) -> str:
-        present = {"hint": self.question.hint, "messages": self.messages}
+        present = {"hint": self.field.about.hint, "messages": self.messages}
         return " ".join(f"{self.id}-{name}" for name, shown in present.items() if shown)
 
     @property
@@ -202,14 +196,13 @@ class Part:
         return bool(without_blanks(self.typed))
 
     @property
-    def question(self) -> Question:
-        return QUESTIONS[self.path]
+    def label(self) -> str:
+        label = self.field.about.question or self.field.about.label
+        return f"{label} {self.number}" if self.number else label
 
     @property
-    def label(self) -> str:
-        asked = QUESTIONS.get(self.path)
-        label = (asked and asked.label) or labels.label(self.path)
-        return f"{label} {self.number}" if self.path in LISTS and self.number else label
+    def is_optional(self) -> bool:
+        return self.field.about.need is None and not self.number
 
     @property
     def number(self) -> int | None:
@@ -220,8 +213,8 @@ class Part:
     @property
     def widget(self) -> str:
         # A one-line input would drop the line breaks that came through the API or a file.
-        is_line = self.question.widget == "text"
-        return "long" if is_line and "\n" in self.typed else self.question.widget
+        is_line = self.field.widget == "text"
+        return "long" if is_line and "\n" in self.typed else self.field.widget
 
     @property
     def choices(self) -> list[tuple[str, str]]:
@@ -232,9 +225,9 @@ class Part:
             choices = {other.typed["key"]: other.heading for other in others}
             stray = "A condition that was removed"
         else:
-            choices = dict(labels.CHOICES.get(self.path, {"yes": "Yes", "no": "No"}))
+            choices = labels.choices(self.path) or {"yes": "Yes", "no": "No"}
             stray = self.typed
-        if self.question.undisclosed:
+        if self.field.may_be_undisclosed:
             choices[UNDISCLOSED] = labels.show(self.path, UNDISCLOSED)
         if self.typed:
             choices.setdefault(self.typed, stray)
@@ -256,12 +249,21 @@ class Condition(Part):
         return self._attributes({})
 
     @property
+    def description(self) -> list[Part]:
+        return [self[name] for name in DESCRIPTION]
+
+    @property
+    def files(self) -> list[Part]:
+        """A template cannot ask for `evidence.rows`, since a file has a field of that name."""
+        return self["evidence"].rows
+
+    @property
     def has_errors(self) -> bool:
         return self.pointer in self.form.faulty
 
     @property
     def needs_describing(self) -> bool:
-        return any(self[name].needs_attention for name in DESCRIPTION)
+        return any(part.needs_attention for part in self.description)
 
     @property
     def is_drawn(self) -> bool:
@@ -278,6 +280,10 @@ class Condition(Part):
         )
 
 
+def _names(path: str) -> list[str]:
+    return [field.name for field in FIELDS[path].parts]
+
+
 def _id(pointer: str) -> str:
     return pointer and "f" + pointer.replace("/", "-")
 
@@ -290,7 +296,7 @@ def _lineage(pointer: str) -> list[str]:
 def _position(pointer: str) -> list[int]:
     position, path = [], ""
     for step in pointer.split("/")[1:]:
-        names = list(_CHILDREN.get(path, ()))
+        names = _names(path)
         if step in names:
             position.append(names.index(step))
             path = f"{path}/{step}".lstrip("/")

@@ -7,6 +7,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from records.domain import examples, labels
+from records.domain.document import DESCRIPTION
 from records.domain.fields import Document
 from records.domain.parsing import parse_json
 from records.domain.problems import Invalid, Problem, invalid
@@ -14,7 +15,6 @@ from records.domain.validation import document_from
 from records.models import Evaluation, Role
 from records.selectors import evaluations
 from records.services import drafting
-from records.web.editor.buttons import DESCRIPTION
 from records.web.editor.form import LISTED
 from records.web.forms import Checkbox, LongText, PageForm
 from records.web.outcomes import attempt, form_page, posted

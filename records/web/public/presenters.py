@@ -5,13 +5,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from records.domain import labels, metrics, pairing, sentences
-from records.domain.document import CONTEXT_GROUPS
+from records.domain.document import CONTEXT_GROUPS, DESCRIPTION, FIELDS
 from records.domain.export import Json
 from records.domain.fields import Document
 from records.domain.formatting import count, percent, points, signed
 
-_ABOUT_TEST = ("input_basis", "tested_on", "tested_by", "relationship", "independent_trials")
-_ABOUT_CONDITION = ("kind", "software", "texts", "controls_transformed")
+_ABOUT_TEST = (
+    "input_basis",
+    "tested_on",
+    "tested_by",
+    "counted_by",
+    "relationship",
+    "independent_trials",
+)
+_ABOUT_CONDITION = [name for name in DESCRIPTION if name != "operation"]
 
 Row = tuple[str, str]
 
@@ -67,7 +74,7 @@ def context(document: Document) -> list[tuple[str, list[Row]]]:
     ]
     for group in CONTEXT_GROUPS:
         values = document.get(group, {})
-        paths = [path for path in labels.LABELS if path.startswith(f"{group}/")]
+        paths = [field.path for field in FIELDS[group].parts]
         stated = [(path, values.get(path.partition("/")[2])) for path in paths]
         groups.append(
             (labels.label(group), [_row(*each) for each in stated if each[1] is not None])
@@ -111,6 +118,8 @@ def _details(condition: Json, names: dict[str, str]) -> Iterator[Row]:
     for each in condition.get("evidence", ()):
         yield "Tallied from", f"{count(each['rows'])} rows of {each['name']}"
         yield _row("conditions/evidence/sha256", each["sha256"])
+        if "url" in each:
+            yield _row("conditions/evidence/url", each["url"])
 
 
 def _explained(caution: Json, condition: Json) -> str:

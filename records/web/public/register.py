@@ -5,7 +5,7 @@ from django.shortcuts import render
 from django.utils.text import Truncator
 
 from records.domain.export import Json
-from records.domain.labels import CHOICES
+from records.domain.labels import choices
 from records.domain.problems import Invalid
 from records.selectors import publication, records
 from records.selectors.paging import Page
@@ -25,7 +25,7 @@ class SearchForm(PageForm):
         super().__init__(query)
         offered = {
             "scheme": ("Scheme", _typed("scheme"), "Any"),
-            "kind": ("Edit", CHOICES["conditions/kind"], "Any"),
+            "kind": ("Edit", choices("conditions/kind"), "Any"),
             "language": ("Language", _typed("language"), "Any"),
             "input_basis": ("Basis", BASES, "Any"),
             "status": ("Status", {"withdrawn": "Withdrawn"}, "Published"),

@@ -55,7 +55,7 @@ class UploadForm(PageForm):
 class ThresholdForm(Questions):
     operator = Radios(
         "Which scores count as detected?",
-        labels.CHOICES["threshold/operator"],
+        labels.choices("threshold/operator"),
         hint="A z-score usually has to be above the threshold, and a p-value below it.",
     )
     value = Number(

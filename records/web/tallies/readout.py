@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from records.domain.document import COHORT_COUNTS
+from records.domain.counts import COHORT_COUNTS
 from records.domain.metrics import rate, unresolved_total
 
 

@@ -7,8 +7,6 @@ import pytest
 from django.core.management import CommandError, call_command
 from hypothesis import given, settings
 
-from records.domain.labels import LABELS
-from records.web.editor.questions import QUESTIONS
 from tests.api.clients import Api
 from tests.domain.documents import at, cases, edited
 from tests.newsroom import document
@@ -17,11 +15,6 @@ from tests.web.editor.tab import Tab
 
 # The form offers no way to give these.
 NOT_EXPRESSIBLE = {"a misspelt field", "the detector as its own ground truth"}
-
-
-def test_every_field_of_a_document_has_a_question():
-    groups = {path.rpartition("/")[0] for path in LABELS}
-    assert set(QUESTIONS) == set(LABELS) - groups
 
 
 def test_saving_any_draft_untouched_makes_no_revision(newsroom, edit):
