@@ -18,6 +18,11 @@ STANDALONE = {"calculate": "records", "tally": "records", "serve": "dnwm"}
 # Django's own would change an account without a role, and without an entry in the change log.
 REPLACED_BY_ADDUSER = {"changepassword", "createsuperuser"}
 ARGPARSE_FAILURE = 2
+POSTGRESQL_PERMISSION_DENIED = "42501"
+NOT_THE_OWNER = (
+    "The role in DATABASE_URL is not allowed to do that, and nothing was changed."
+    " Run `migrate` and `restore` as the role that owns the tables."
+)
 
 
 def main() -> None:
@@ -28,10 +33,14 @@ def main() -> None:
     except (ImproperlyConfigured, Unavailable) as error:
         sys.exit(str(error))
     except DatabaseError as error:
+        if getattr(error.__cause__, "sqlstate", None) == POSTGRESQL_PERMISSION_DENIED:
+            sys.exit(NOT_THE_OWNER)
         # SQLite raises the plain class for a damaged file. The other subclasses mean a bug.
         if not isinstance(error, OperationalError) and type(error) is not DatabaseError:
             raise
         sys.exit(f"The database cannot be used: {error}")
+    except OSError as error:
+        sys.exit(f"Cannot use {error.filename or 'a file'}: {error.strerror or error}.")
     except SystemExit as stop:
         sys.exit(1 if stop.code == ARGPARSE_FAILURE else stop.code)
 
@@ -39,7 +48,7 @@ def main() -> None:
 def _run(argv: list[str]) -> None:
     command = argv[1] if len(argv) > 1 else "help"
     if command in STANDALONE:
-        # Loading polars and Django makes no garbage, only a great deal to search for some.
+        # Pause garbage collection during imports, to start faster.
         gc.disable()
         standalone = load_command_class(STANDALONE[command], command)
         gc.freeze()

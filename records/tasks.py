@@ -1,20 +1,43 @@
 """Celery's entry points. Services wake them by name."""
 
-from celery import shared_task
+from threading import Semaphore
 
-from records.models import Job
-from records.services import jobs, people, regeneration, reports, scrubbing, submissions, tallies
+from celery import shared_task
+from django.conf import settings
+
+from records.models import Heartbeat, Job
+from records.services import (
+    heartbeats,
+    jobs,
+    people,
+    regeneration,
+    reports,
+    scrubbing,
+    submissions,
+    tallies,
+)
 
 RUNNERS = {
     Job.Kind.REGENERATE.value: regeneration.run,
     Job.Kind.SCRUB.value: scrubbing.run,
-    Job.Kind.TALLY.value: tallies.run,
+    Job.Kind.TALLY.value: tallies.run_in_child,
 }
+
+# Fewer than the worker has threads, so that other jobs and the sweep always find one.
+_tally_slots = Semaphore(settings.TALLIES_AT_ONCE)
 
 
 @shared_task(name="records.run_job")
 def run_job(job_id: int) -> None:
-    jobs.run(job_id, RUNNERS)
+    if not Job.objects.filter(pk=job_id, kind=Job.Kind.TALLY).exists():
+        jobs.run(job_id, RUNNERS)
+    elif _tally_slots.acquire(blocking=False):
+        try:
+            jobs.run(job_id, RUNNERS)
+        finally:
+            _tally_slots.release()
+        # For any tally that found no slot.
+        jobs.sweep()
 
 
 @shared_task(name="records.sweep")
@@ -24,3 +47,4 @@ def sweep() -> None:
     reports.forget_senders()
     people.forget_expired()
     submissions.forget_expired()
+    heartbeats.record(Heartbeat.Name.WORKER)

@@ -89,10 +89,12 @@ class Newsroom:
 
     def work(self):
         """Do the owed jobs in this process. A scrub needs a transactional test."""
+        from records.services import tallies
         from records.tasks import RUNNERS
 
         for job in Job.objects.filter(state=Job.State.OWED).order_by("pk"):
-            jobs.run(job.pk, RUNNERS)
+            # A child process would not see this test's transaction.
+            jobs.run(job.pk, RUNNERS | {Job.Kind.TALLY: tallies.run})
 
     def export(self, evaluation):
         return records.current(evaluation.pk).export

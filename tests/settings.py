@@ -15,7 +15,7 @@ atexit.register(shutil.rmtree, os.environ["DNWM_DATA_DIR"], ignore_errors=True)
 data_folder.prepare()
 
 from dnwm.settings import *  # noqa: E402, F403
-from dnwm.settings import DATA_DIR, DATABASES  # noqa: E402
+from dnwm.settings import DATA_DIR, DATABASES, MIDDLEWARE  # noqa: E402
 
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     # In a file, because threads and triggers behave differently in memory.
@@ -23,6 +23,10 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
 else:
     DATABASES["default"]["TEST"] = {"NAME": f"test_dnwm_{os.getpid()}"}
 
+# It queries once a second, which would upset the tests that count queries.
+MIDDLEWARE.remove("dnwm.http.health.require_triggers")
+# It reads ahead, which would hide from a test how a view streams.
+MIDDLEWARE.remove("dnwm.http.downloads.limit_downloads")
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Otherwise each test client indexes every static file before its first request.
 WHITENOISE_AUTOREFRESH = True

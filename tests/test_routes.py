@@ -99,6 +99,7 @@ mfa_deactivate_totp      reporter  GET 302  POST 302
 mfa_view_recovery_codes  reporter  GET 404
 new_recovery_codes       reporter  GET 302  POST 302
 
+site_status              admin     GET 200
 people                   admin     GET 200
 invite                   admin     GET 200  POST 422
 person                   admin     GET 200  POST 422

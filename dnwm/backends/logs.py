@@ -58,4 +58,6 @@ def _name(error: BaseException) -> str:
     name = f"{type(error).__module__}.{type(error).__qualname__}".removeprefix("builtins.")
     if isinstance(error, OSError):
         return f"{name}: {error.strerror}"
-    return f"{name}: {error}" if isinstance(error, QUOTABLE) else name
+    # The first line only, because PostgreSQL can quote a statement or a row on the next.
+    first_line = str(error).partition("\n")[0]
+    return f"{name}: {first_line}" if isinstance(error, QUOTABLE) else name

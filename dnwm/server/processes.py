@@ -1,17 +1,16 @@
 """The three long-running processes. `serve` starts each by running this module with its name."""
 
 import gc
-import multiprocessing
 import os
 import sys
-import threading
 import warnings
 from collections.abc import Callable
 from importlib import import_module
-from multiprocessing.connection import wait
 from typing import Any
 
 from django.conf import settings
+
+from records import orphans
 
 STOP_SECONDS = 5
 
@@ -30,7 +29,7 @@ def web(ip: str, port: int) -> None:
         http=HTTPModes.http1,
         workers=settings.WEB_PROCESSES,
         # Each thread holds a database connection, and granian's default is hundreds.
-        blocking_threads=settings.WEB_THREADS,
+        blocking_threads=max(settings.WEB_THREADS, settings.WEB_DOWNLOADS + 1),
         blocking_threads_idle_timeout=600,
         respawn_failed_workers=True,
         workers_kill_timeout=STOP_SECONDS - 1,
@@ -60,8 +59,7 @@ def _celery(*arguments: str) -> None:
 
 
 def _load_application() -> Callable[..., Any]:
-    if parent := multiprocessing.parent_process():
-        _exit_when_closed(parent.sentinel)
+    orphans.exit_with_parent()
     from dnwm.wsgi import application
 
     # Now, so that the first reader does not wait for it.
@@ -71,18 +69,8 @@ def _load_application() -> Callable[..., Any]:
     return application
 
 
-def _exit_when_closed(pipe: int) -> None:
-    """The system closes the parent's end of a pipe however the parent dies, `kill -9` included."""
-
-    def watch() -> None:
-        wait([pipe])
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
-
-
 if __name__ == "__main__":
-    _exit_when_closed(sys.stdin.fileno())
+    orphans.exit_when_closed(sys.stdin.fileno())
     match sys.argv[1:]:
         case ["web", ip, port]:
             web(ip, int(port))

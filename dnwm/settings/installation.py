@@ -32,6 +32,7 @@ PUBLISHER = {
     "licence": environment.text("DNWM_LICENCE") or None,
 }
 SOURCE_REVIEW_DAYS = environment.whole_number("DNWM_SOURCE_REVIEW_DAYS", 180)
+BACKUP_DAYS = environment.whole_number("DNWM_BACKUP_DAYS", 7, minimum=0)
 
 SECRET_KEY = environment.text("DNWM_SECRET_KEY") or data_folder.read(data_folder.SECRET_KEY)
 SIGNING_KEY_FILE = DATA_DIR / data_folder.SIGNING_KEY

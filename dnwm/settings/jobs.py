@@ -33,12 +33,10 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_IMPORTS = ["records.tasks"]
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-# Threads, because polars hangs in a forked child and does its work outside the GIL anyway.
+# Threads, because a process of Celery's own pool cannot start the child that reads a tally.
 CELERY_WORKER_POOL = "threads"
-CELERY_WORKER_CONCURRENCY = environment.whole_number("DNWM_WORKER_THREADS", 4)
+TALLIES_AT_ONCE = environment.whole_number("DNWM_WORKER_THREADS", 4)
+# The two more are for other jobs and the sweep.
+CELERY_WORKER_CONCURRENCY = TALLIES_AT_ONCE + 2
 
-# The schedule is fixed, so it needs no state file for a crash to corrupt.
-CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
-CELERY_BEAT_SCHEDULE = {
-    "sweep": {"task": "records.sweep", "schedule": 10, "options": {"expires": 10}},
-}
+CELERY_BEAT_SCHEDULER = "dnwm.backends.scheduler:Scheduler"

@@ -25,6 +25,8 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     *API_MIDDLEWARE,
+    "dnwm.http.health.require_triggers",
+    "dnwm.http.downloads.limit_downloads",
     "dnwm.http.middleware.limit_body",
     # Requests to the API stop here. The rest is for pages.
     "dnwm.http.middleware.answer_api_directly",
@@ -45,6 +47,8 @@ ROOT_URLCONF = "dnwm.urls"
 WSGI_APPLICATION = "dnwm.wsgi.application"
 WEB_PROCESSES = environment.whole_number("DNWM_WEB_PROCESSES", 2)
 WEB_THREADS = environment.whole_number("DNWM_WEB_THREADS", 6)
+# Large downloads at once in each process. The other threads are kept for everything else.
+WEB_DOWNLOADS = max(1, WEB_THREADS - 2)
 
 TEMPLATES = [
     {

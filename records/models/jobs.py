@@ -8,7 +8,7 @@ from records.models.sources import Source, SourceReview
 
 
 class Job(models.Model):
-    """Work that is owed. The row is the promise; a Celery message only wakes a worker."""
+    """Background work. The row says what is to be done; a Celery message only wakes a worker."""
 
     class Kind(models.TextChoices):
         REGENERATE = "regenerate", "Regenerate exports"

@@ -1,7 +1,7 @@
 """Database triggers that keep history append-only, whatever issues the statement.
 
 They live outside the migrations because SQLite drops a table's triggers whenever it alters the
-table. So they come off before any migration and go back after it.
+table. So they come off before any migration and go back after it, all in one transaction.
 """
 
 from collections.abc import Iterator, Sequence

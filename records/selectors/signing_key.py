@@ -45,6 +45,15 @@ def verifier_key(origin: str, key: str) -> str:
         raise NoSigningKey("is damaged") from None
 
 
+def is_ours(key: str) -> bool:
+    """Whether this ledger began with that key."""
+    installation = Installation.objects.get()
+    try:
+        return verifier_key(installation.origin, key) == installation.verifier_key
+    except NoSigningKey:
+        return False
+
+
 def problem() -> str:
     """Why nothing can be signed. Blank if all is well."""
     try:

@@ -1,4 +1,4 @@
-"""Work that is owed. The row is written with its cause; the message to Celery may be lost."""
+"""Background work. A job's row is written with its cause; the message to Celery may be lost."""
 
 import logging
 import threading
@@ -7,14 +7,15 @@ from contextlib import contextmanager, suppress
 from datetime import timedelta
 
 from celery import current_app
-from django.db import DatabaseError, OperationalError, connection, transaction
-from django.db.models import F, QuerySet
+from django.db import DatabaseError, connection, transaction
+from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from records import outages
 from records.domain.refusals import Conflict
-from records.models import Action, Job, Role
-from records.services import changelog
+from records.models import Action, Heartbeat, Job, Role
+from records.services import changelog, heartbeats
 from records.services.actors import Actor
 from records.services.lock import writing
 
@@ -26,7 +27,11 @@ logger = logging.getLogger(__name__)
 
 
 class Unfinished(Exception):
-    """A job could not do all of its work. The message is for the desk."""
+    """A job could not do all of its work. The message is for the desk, and quotes no text."""
+
+
+class Postponed(Unfinished):
+    """A job must wait for something that will pass. It is tried again, however often."""
 
 
 def enqueue(kind: Job.Kind, **details: object) -> Job:
@@ -61,9 +66,11 @@ def run(job_id: int, runners: Mapping[str, Callable[[Job], None]]) -> None:
         with _keeping_lease(row):
             runners[job.kind](job)
     except Exception as error:
-        logger.error("Job %s failed: %s", job_id, describe(error))
+        trace = not isinstance(error, Unfinished)
+        logger.error("Job %s did not finish: %s", job_id, describe(error), exc_info=trace)
         # A database that is restarting or full will come back, and the job should wait for it.
-        failures = job.failures + (not isinstance(error, OperationalError))
+        will_pass = isinstance(error, Postponed) or outages.is_outage(error)
+        failures = job.failures + (not will_pass)
         row.update(
             state=Job.State.FAILED if failures >= MOST_FAILURES else Job.State.OWED,
             failures=failures,
@@ -75,15 +82,17 @@ def run(job_id: int, runners: Mapping[str, Callable[[Job], None]]) -> None:
 
 
 def describe(error: Exception) -> str:
+    """Never another exception's message: it may quote a document, out of redaction's reach."""
     if isinstance(error, Unfinished):
         return str(error)
-    # The first line only: a database puts the offending row's text on the next.
-    first_line = str(error).partition("\n")[0]
-    return f"{type(error).__name__}: {first_line[:200]}"
+    return outages.explain(error) if outages.is_outage(error) else type(error).__name__
 
 
 def _unattended() -> QuerySet[Job]:
-    return Job.objects.filter(state=Job.State.OWED, leased_until__lte=timezone.now())
+    now = timezone.now()
+    # No lease is this long, unless the clock has been set back since it was taken.
+    from_the_future = Q(leased_until__gt=now + 2 * LEASE)
+    return Job.objects.filter(Q(leased_until__lte=now) | from_the_future, state=Job.State.OWED)
 
 
 @contextmanager
@@ -95,6 +104,8 @@ def _keeping_lease(row: QuerySet[Job]) -> Iterator[None]:
             # A missed renewal only lets a second worker join in, which every job allows for.
             with suppress(DatabaseError):
                 row.update(leased_until=timezone.now() + LEASE)
+                # Long jobs can keep a worker from the sweep, where it usually records this.
+                heartbeats.record(Heartbeat.Name.WORKER)
             connection.close()
 
     thread = threading.Thread(target=renew, daemon=True)

@@ -1,20 +1,53 @@
 """Clearing erased text out of the database's own files, where free pages and the log keep it."""
 
-import time
-
 from django.db import connection
+from django.template.defaultfilters import filesizeformat
 
 from records.models import Job
-from records.services.jobs import Unfinished
+from records.selectors import disk
+from records.services.jobs import Postponed
+
+# Saves wait while a checkpoint waits for readers, so it gives up on a slow reader this soon.
+CHECKPOINT_WAIT_MS = 300
 
 
 def run(job: Job) -> None:
+    if connection.vendor == "sqlite":
+        _scrub_sqlite()
+    else:
+        with connection.cursor() as cursor:
+            cursor.execute("VACUUM")
+
+
+def _scrub_sqlite() -> None:
+    # Also before the vacuum, which would be wasted while a reader holds on to the old pages.
+    _empty_log()
+    folder = disk.database_folder()
+    free, needed = disk.free(folder), disk.needed_to_scrub()
+    if free < needed:
+        raise Postponed(
+            f"The clean-up needs {filesizeformat(needed)} of free disk and has"
+            f" {filesizeformat(free)}. It will carry on when there is room."
+        )
     with connection.cursor() as cursor:
+        # Otherwise VACUUM copies the database to the system's temporary folder.
+        quoted = str(folder).replace("'", "''")
+        cursor.execute(f"PRAGMA temp_store_directory = '{quoted}'")
         cursor.execute("VACUUM")
-        if connection.vendor == "sqlite":
-            for _ in range(20):
-                cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-                if not cursor.fetchone()[0]:
-                    return
-                time.sleep(0.5)
-            raise Unfinished("Something is holding the database open, such as a backup.")
+    _empty_log()
+
+
+def _empty_log() -> None:
+    with connection.cursor() as cursor:
+        # This copies what it can without the write lock, which leaves little to do with it.
+        cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")
+        [usual_wait] = cursor.execute("PRAGMA busy_timeout").fetchone()
+        cursor.execute(f"PRAGMA busy_timeout = {CHECKPOINT_WAIT_MS}")
+        try:
+            is_busy, *_ = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        finally:
+            cursor.execute(f"PRAGMA busy_timeout = {usual_wait}")
+    if is_busy:
+        raise Postponed(
+            "Something is using the database, such as a backup. The clean-up will follow it."
+        )

@@ -29,7 +29,7 @@ def test_the_policy_blocks_inline_script_and_the_watch_notices(browser, live_ser
         watch = Watch()
         watch.follow(context)
         page = context.new_page()
-        page.goto(f"{live_server.url}/healthz")
+        page.goto(f"{live_server.url}/robots.txt")
         with context.expect_console_message():
             page.evaluate("document.body.setAttribute('onclick', 'document.title = 1')")
             page.click("body")

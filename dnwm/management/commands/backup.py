@@ -1,3 +1,5 @@
+import signal
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +16,22 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path)
 
     def handle(self, *, file: Path, **options: Any) -> None:
+        # Python's default would exit without deleting the unfinished archive.
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit("The backup was stopped."))
         installation.require()
         try:
-            backups.back_up(file)
+            manifest = backups.back_up(file)
         except backups.ArchiveError as error:
             raise CommandError(error) from None
         except OSError as error:
             raise CommandError(f"Cannot write {file}: {error.strerror}.") from None
-        self.stdout.write(f"Wrote {file}. It holds drafts and the signing key: keep it private.")
+        if manifest.signing_key:
+            self.stdout.write(
+                f"Wrote {file}. It holds drafts and the signing key: keep it private."
+            )
+        else:
+            self.stdout.write(f"Wrote {file}. It holds drafts: keep it private.")
+            self.stderr.write(
+                "It has no signing key, because this installation's is missing or wrong."
+                " Keep any earlier backup, which has it."
+            )

@@ -1,10 +1,9 @@
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 
-from dnwm import data_folder, environment
+from dnwm import data_folder
 from records.services import backups
 
 
@@ -18,8 +17,6 @@ class Command(BaseCommand):
     def handle(self, *, file: Path, **options: Any) -> None:
         try:
             with data_folder.lock():
-                backups.require_empty()
-                self._adopt(backups.signing_key(file))
                 backups.restore(file)
         except backups.ArchiveError as error:
             raise CommandError(error) from None
@@ -27,12 +24,3 @@ class Command(BaseCommand):
             raise CommandError(f"Cannot use {error.filename or file}: {error.strerror}.") from None
         self.stdout.write(f"Restored {file}.")
         call_command("verify", stdout=self.stdout)
-
-    def _adopt(self, key: str) -> None:
-        if not environment.text("DNWM_SIGNING_KEY"):
-            (data_folder.path() / data_folder.SIGNING_KEY).write_text(f"{key}\n")
-        elif key != settings.SIGNING_KEY:
-            raise CommandError(
-                "DNWM_SIGNING_KEY is not the key that signed this ledger. Set it to `signing_key`"
-                " from manifest.json in the archive, or unset it."
-            )

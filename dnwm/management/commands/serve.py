@@ -7,7 +7,6 @@ from typing import Any
 import django
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
-from django.db import connections
 
 from dnwm import data_folder, environment
 from dnwm.server import network, supervisor
@@ -62,8 +61,12 @@ class Command(BaseCommand):
 
 def _install(address: network.Address) -> str:
     """Bring the database up to date, and return what to tell the person who started us."""
+    from dnwm.server import readiness
     from records.services import demo, installation, people
+    from records.services.tallies import expiry
 
+    # First, because on a full disk the database may not open until these are gone.
+    expiry.delete_old_files()
     call_command("migrate", verbosity=0, interactive=False)
     installation.install()
     lines = [f"dnwm is running at {settings.SITE_URL}", f"Its data is in {settings.DATA_DIR}"]
@@ -73,5 +76,5 @@ def _install(address: network.Address) -> str:
         demo.seed()
     elif link := people.first_admin_link():
         lines += ["Create the first admin with this one-time link:", link]
-    connections.close_all()
+    readiness.prepare_to_supervise()
     return "\n".join([*lines, "Press Ctrl-C to stop."])

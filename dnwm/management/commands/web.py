@@ -11,12 +11,9 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         network.add_arguments(parser)
 
-    def get_check_kwargs(self, options: Any) -> Any:
-        return {"databases": ["default"]}
-
     def handle(self, *, host: str, port: str, **options: Any) -> None:
         address = network.free_address(host, port)
-        readiness.require_installation()
+        readiness.prepare_to_run_alone()
         self.stdout.write(f"Listening at {address.url(host)}")
         self.stdout.flush()
         processes.web(address.ip, address.port)

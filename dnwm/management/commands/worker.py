@@ -9,5 +9,5 @@ class Command(BaseCommand):
     help = "Run a Celery worker alone."
 
     def handle(self, **options: Any) -> None:
-        readiness.require_installation()
+        readiness.prepare_to_run_alone()
         processes.worker()

@@ -1,6 +1,7 @@
 """From uploaded result files to the conditions of a draft."""
 
 from records.services.tallies.accepting import accept
+from records.services.tallies.isolation import run_in_child
 from records.services.tallies.reading import run
 from records.services.tallies.steps import abandon, choose_columns, choose_series, count, start
 from records.services.tallies.storage import forget_expired
@@ -13,5 +14,6 @@ __all__ = [
     "count",
     "forget_expired",
     "run",
+    "run_in_child",
     "start",
 ]

@@ -22,7 +22,7 @@ _deadlines: dict[Path, float] = {}
 def delete_old_files() -> None:
     paths = set(Path(settings.UPLOAD_DIR).glob("*"))
     for gone in _deadlines.keys() - paths:
-        del _deadlines[gone]
+        _deadlines.pop(gone, None)
     for path in paths:
         try:
             _delete_if_old(path)

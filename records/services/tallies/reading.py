@@ -45,6 +45,19 @@ def run(job: Job) -> None:
         return
     except OSError as error:
         logger.error("Job %s could not save its work: %s", job.pk, error.strerror)
+    _delete_files_unless_needed(upload)
+
+
+def give_up(job: Job) -> None:
+    """Fail a tally whose process died. Trying again would only use up the memory again."""
+    with suppress(NotFound):
+        if upload := tallies.first(_waiting_for(job)):
+            upload.work.task, upload.work.errors = None, [STOPPED]
+            _delete_files_unless_needed(upload)
+            _save(upload, job)
+
+
+def _delete_files_unless_needed(upload: Upload) -> None:
     if upload.tally.interface == Interface.API or not upload.work.tables:
         storage.delete_files(upload)
 

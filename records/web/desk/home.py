@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST, require_safe
 from records.domain.refusals import Conflict
 from records.models import Role
 from records.selectors import desk as waiting
-from records.selectors import reports, sources
+from records.selectors import reports, sources, status
 from records.services import jobs
 from records.web.staff import actor, signed_in, staff
 
@@ -16,6 +16,7 @@ from records.web.staff import actor, signed_in, staff
 def desk(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     context: dict[str, object] = {
+        "problems": status.problems(),
         "returned": waiting.returned(user),
         "drafts": waiting.drafts(user),
         "submitted": waiting.submitted(user),

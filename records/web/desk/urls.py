@@ -9,6 +9,7 @@ from records.web.desk import (
     reports,
     review,
     sources,
+    status,
 )
 
 evaluation = [
@@ -25,6 +26,7 @@ evaluation = [
 
 urlpatterns = [
     path("desk", home.desk, name="desk"),
+    path("desk/status", status.site_status, name="site_status"),
     path("desk/jobs/<int:job_id>/retry", home.retry_job, name="retry_job"),
     path("desk/evaluations", evaluations.every, name="evaluations"),
     path("desk/evaluations/<slug:evaluation_id>", evaluations.one, name="evaluation"),
