@@ -90,13 +90,15 @@ def date_in_words(day: str) -> str:
     return f"{int(parts[3])} {month}" if parts[3] else month
 
 
-def subset_reason(condition: Json) -> str:
-    """Why examples were left out, in full. Empty if none were."""
+def subset_reason(condition: Json, *, longest: int | None = None) -> str:
+    """Why examples were left out, by default in full. Empty if none were."""
     not_run = condition.get("not_run", {})
     if not (not_run.get("positives") or not_run.get("controls")):
         return ""
     reason = not_run.get("reason", UNDISCLOSED)
-    return "no reason was given" if reason == UNDISCLOSED else _inline(reason.rstrip("."))
+    if reason == UNDISCLOSED:
+        return "no reason was given"
+    return _inline(_shortened(reason.rstrip("."), longest))
 
 
 def partly_paired(condition: Json) -> str:
@@ -176,8 +178,13 @@ def _qualifications(document: Document, condition: Json, result: Result) -> Iter
         yield f"this was a subset of the texts ({reason})"
     if condition.get("texts") in _TEXTS:
         yield _TEXTS[condition["texts"]]
-    if document.get("threshold", {}).get("chosen_on") == "test_set":
-        yield "the threshold was chosen on these same texts"
+    threshold = document.get("threshold", {})
+    if threshold.get("chosen_on") == "test_set":
+        chosen = "the threshold was chosen on these same texts"
+        if isinstance(target := threshold.get("target_false_positive_rate"), int | float):
+            share = prevalence_in_words(target)
+            chosen += f" for a false-positive rate of {share}, which was set, not measured"
+        yield chosen
 
 
 def _pairing(condition: Json, paired: Result) -> str:
@@ -214,7 +221,13 @@ def _stated(values: Json, *path: str) -> str:
     text = str(values.get(path[-1], UNDISCLOSED))
     if text == UNDISCLOSED:
         return ""
-    return _inline(text if len(text) <= _LONGEST else text[:_LONGEST].rsplit(" ", 1)[0] + "…")
+    return _inline(_shortened(text, _LONGEST))
+
+
+def _shortened(text: str, longest: int | None) -> str:
+    return (
+        text if longest is None or len(text) <= longest else text[:longest].rsplit(" ", 1)[0] + "…"
+    )
 
 
 def _inline(text: str) -> str:

@@ -14,8 +14,8 @@ from django.db.models.lookups import IsNull, LessThanOrEqual
 from records.domain import actions, search
 from records.domain.parsing import parse
 from records.domain.refusals import NotFound
-from records.models import Evaluation, Export, FilterValue, LedgerEntry, SearchTerm
-from records.selectors.paging import Page, cut, page, walk
+from records.models import Evaluation, Export, FilterValue, SearchTerm
+from records.selectors.paging import Page, cut, walk
 from records.selectors.prepared import Argument, Prepared, prepare
 
 PUBLISHED = search.term("status", "published")
@@ -99,24 +99,6 @@ def filter_values(field: str) -> list[str]:
     """The schemes or languages that records have, in alphabetical order."""
     values = FilterValue.objects.filter(field=field).order_by("term")
     return list(values.values_list("label", flat=True)[:200])
-
-
-def corrections(
-    *, cursor: int | None = None, limit: int = 50
-) -> Page[tuple[int, str, int, Stored]]:
-    """Corrections and withdrawals, newest first: ledger index, action, edition, current export."""
-    kinds = [LedgerEntry.Action.CORRECTED.value, LedgerEntry.Action.WITHDRAWN.value]
-    entries = LedgerEntry.objects.filter(action__in=kinds).order_by("-index")
-    if cursor is not None:
-        entries = entries.filter(index__lt=cursor)
-    rows = entries.values_list(
-        "index",
-        "action",
-        "export__edition__number",
-        *_columns("export__edition__evaluation__export"),
-    )
-    found = page(rows, limit, lambda row: row[0])
-    return Page([(*row[:3], _stored(row[3:])) for row in found.items], found.cursor)
 
 
 @cache

@@ -1,5 +1,6 @@
 """The parts of a record that public, calculator and staff pages share, made from an export."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
@@ -49,10 +50,15 @@ def comparison(
     after: Document,
     results_before: list[Json] | None = None,
     results_after: list[Json] | None = None,
+    changes: Iterable[diff.Change] | None = None,
 ) -> dict[str, Any]:
-    """Give the stored results where there are any: a published rate is never worked out again."""
+    """Give the stored results where there are any: a published rate is never worked out again.
+
+    Give `changes` to show only some of them.
+    """
+    shown = diff.changes(before, after) if changes is None else list(changes)
     return {
-        "fields": differences.fields(diff.changes(before, after), after),
+        "fields": differences.fields(shown, after),
         "rates": differences.rates(before, after, results_before, results_after),
     }
 

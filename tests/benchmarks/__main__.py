@@ -8,7 +8,7 @@ import tempfile
 from tests.benchmarks import regeneration
 from tests.servers import Postgres, new_database
 
-NAMES = ["reads", "regeneration", "scale", "tally"]
+NAMES = ["large_records", "reads", "regeneration", "scale", "tally"]
 
 
 def run(name, database=""):

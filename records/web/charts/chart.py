@@ -14,6 +14,7 @@ from records.web.charts.canvas import Canvas
 from records.web.public.presenters import ranges
 
 PERCENT_TICKS = [(0, "0"), (0.25, "25%"), (0.5, "50%"), (0.75, "75%"), (1, "100%")]
+LONGEST_REASON = 240
 
 # A value, and any lines of small print under it.
 Cell = list[str]
@@ -53,6 +54,8 @@ class Chart:
     rows: list[list[Cell]]
     legend: list[Key] = field(default_factory=list)
     footnote: str = ""
+    page: int = 1
+    pages: int = 1
 
     @property
     def table_rows(self) -> SafeString:
@@ -75,11 +78,16 @@ def outcomes(export: Json) -> Iterator[tuple[Json, Json]]:
     return zip(export["document"]["conditions"], export["results"], strict=True)
 
 
+def subset(condition: Json) -> list[str]:
+    """Every chart repeats this, so a long reason is cut. The finding has it whole."""
+    reason = sentences.subset_reason(condition, longest=LONGEST_REASON)
+    return [f"Subset: {reason}"] if reason else []
+
+
 def small_print(condition: Json) -> list[str]:
     """What a condition's rates must never be shown without."""
-    reason = sentences.subset_reason(condition)
     unresolved = sentences.unresolved_examples(condition)
-    lines = [f"Subset: {reason}"] if reason else []
+    lines = subset(condition)
     lines += [f"No result for {unresolved}"] if unresolved else []
     if sentences.controls_unedited(condition):
         edited = sentences.states_an_edit(condition)

@@ -2,6 +2,8 @@
 
 from math import floor, log10
 
+from django.core.paginator import Paginator
+
 from records.domain import labels, metrics
 from records.domain.counts import QUARTILES
 from records.domain.export import Json
@@ -20,19 +22,27 @@ from records.web.charts.chart import (
     small_print,
 )
 
+# A record can have 20,000 bands, so its conditions are drawn a page at a time.
+BANDS_ON_A_PAGE = 600
+
 
 def band_chart(export: Json) -> Chart | None:
+    """A page may add `bands_page`. Results have no rate for a band, so it comes from the counts."""
+    banded = [each for each in export["document"]["conditions"] if "length_bands" in each]
+    if not banded:
+        return None
+    most = max(len(each["length_bands"]) for each in banded)
+    page = Paginator(banded, BANDS_ON_A_PAGE // most).get_page(export.get("bands_page"))
     independent = export["document"].get("independent_trials", False)
     panels: list[Canvas] = []
     rows: list[list[Cell]] = []
-    for condition in export["document"]["conditions"]:
-        if "length_bands" not in condition:
-            continue
+    for condition in page:
         name = name_of(condition)
         canvas = Canvas(f"{name}: detection by length. The table has the figures.")
         canvas.paragraph(name, tone="ink", size=TEXT + 1, bold=True, most=3)
-        for line in small_print(condition):
+        for line in small_print(condition) + _coverage(condition):
             canvas.paragraph(line)
+        named = name_cell(condition) + _coverage(condition)
         for band in sorted(condition["length_bands"], key=lambda band: band["min"]):
             detected, flagged = (
                 metrics.rate(band[yes], band[yes] + band[no], independent=independent)
@@ -42,11 +52,10 @@ def band_chart(export: Json) -> Chart | None:
             canvas.heading(_band_name(band), rate_label(detected))
             rates.plot(canvas, detected, canvas.track(PERCENT_TICKS), "accent")
             cells = [[_band_name(band)], rate_cell(detected), rate_cell(flagged)]
-            rows.append([name_cell(condition), *cells])
+            rows.append([named, *cells])
         canvas.axis(PERCENT_TICKS)
         panels.append(canvas)
-    if not panels:
-        return None
+    shown = f"{page.start_index()} to {page.end_index()} of the {len(banded)}"
     return Chart(
         name="bands",
         title="Detection by length",
@@ -56,6 +65,9 @@ def band_chart(export: Json) -> Chart | None:
         legend=[Key("95% interval", "whisker", "ink")] if independent else [],
         columns=["Condition", "Length", "Detected", "Wrongly flagged"],
         rows=rows,
+        footnote=f"These are {shown} conditions that have bands." if page.has_other_pages() else "",
+        page=page.number,
+        pages=page.paginator.num_pages,
     )
 
 
@@ -94,6 +106,15 @@ def box_chart(export: Json) -> Chart | None:
             for condition in conditions
         ],
     )
+
+
+def _coverage(condition: Json) -> list[str]:
+    """Bands may leave out texts whose length is unknown."""
+    banded = sum(band["tp"] + band["fn"] for band in condition["length_bands"])
+    scored = condition["counts"]["tp"] + condition["counts"]["fn"]
+    if banded == scored:
+        return []
+    return [f"Covers only {count(banded)} of the {count(scored)} scored watermarked texts"]
 
 
 def _band_name(band: Json) -> str:

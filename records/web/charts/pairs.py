@@ -2,9 +2,9 @@
 
 from records.domain.export import Json
 from records.domain.formatting import count
-from records.domain.sentences import name_of, partly_paired, subset_reason
+from records.domain.sentences import name_of, partly_paired
 from records.web.charts.canvas import Canvas
-from records.web.charts.chart import Chart, Key, name_cell, outcomes
+from records.web.charts.chart import Chart, Key, name_cell, outcomes, subset
 
 # The three that were detected before come first, so that together they read as one length.
 PARTS = {
@@ -56,9 +56,7 @@ def _row(canvas: Canvas, condition: Json, flow: dict[str, int]) -> None:
         f"{count(flow[part])} {key.label.lower()}" for part, key in PARTS.items() if flow[part]
     )
     canvas.paragraph(", ".join(each.replace(" ", "\xa0") for each in named), tone="ink")
-    if reason := subset_reason(condition):
-        canvas.paragraph(f"Subset: {reason}")
-    for line in _coverage(condition):
+    for line in subset(condition) + _coverage(condition):
         canvas.paragraph(line)
     canvas.y += 12
 

@@ -106,15 +106,18 @@ def _details(condition: Json, names: dict[str, str]) -> Iterator[Row]:
             yield _row(f"conditions/{name}", condition[name])
     if baseline := condition.get("paired", {}).get("baseline"):
         yield labels.label("conditions/paired/baseline"), names[baseline]
-    for each in condition.get("unresolved", ()):
-        cohort = labels.show("conditions/unresolved/cohort", each["cohort"]).lower()
-        yield f"Unresolved {cohort}", f"{count(each['count'])} ({_reason(each)})"
-    for each in condition.get("control_kinds", ()):
-        flagged = f"{count(each['fp'])} of {count(each['fp'] + each['tn'])} flagged"
-        yield (
-            labels.label("conditions/control_kinds/name"),
-            f"{flagged}: {each['name']}",
+    # One row for each list, which can have 100 items in each of 200 conditions.
+    for cohort in ("positive", "control"):
+        if items := [each for each in condition.get("unresolved", ()) if each["cohort"] == cohort]:
+            name = labels.show("conditions/unresolved/cohort", cohort).lower()
+            lines = (f"{count(each['count'])} ({_reason(each)})" for each in items)
+            yield f"Unresolved {name}", "\n".join(lines)
+    if kinds := condition.get("control_kinds"):
+        lines = (
+            f"{count(each['fp'])} of {count(each['fp'] + each['tn'])} flagged: {each['name']}"
+            for each in kinds
         )
+        yield labels.label("conditions/control_kinds/name"), "\n".join(lines)
     for each in condition.get("evidence", ()):
         yield "Tallied from", f"{count(each['rows'])} rows of {each['name']}"
         yield _row("conditions/evidence/sha256", each["sha256"])

@@ -1,16 +1,19 @@
 import json
 from http import HTTPStatus
 
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.http import content_disposition_header
 
-from records.domain import hypothetical
+from records.domain import diff, hypothetical
 from records.domain.problems import Invalid
 from records.selectors import ledger, present, publication, records
 from records.web.forms import Number, PageForm
 from records.web.public import metadata
 from records.web.public.access import public
+
+CHANGES_ON_A_PAGE = 1000
 
 
 class PrevalenceForm(PageForm):
@@ -20,6 +23,7 @@ class PrevalenceForm(PageForm):
 @public
 def record(request: HttpRequest, record_id: str, number: int | None = None) -> HttpResponse:
     index, export = present.edition(record_id, number)
+    export["bands_page"] = request.GET.get("bands")
     form = PrevalenceForm(request.GET)
     try:
         export["tried_prevalence"] = hypothetical.prevalence(request.GET.get("prevalence"))
@@ -46,6 +50,7 @@ def chart(request: HttpRequest, record_id: str, number: int, name: str) -> HttpR
 
     _, export = present.edition(record_id, number)
     export["tried_prevalence"] = hypothetical.prevalence(request.GET.get("prevalence"))
+    export["bands_page"] = request.GET.get("bands")
     response = HttpResponse(charts.picture(export, name), content_type="image/svg+xml")
     filename = f"{record_id}-edition-{number}-{name}.svg"
     response["Content-Disposition"] = content_disposition_header(False, filename) or ""
@@ -72,5 +77,7 @@ def history(request: HttpRequest, record_id: str) -> HttpResponse:
             numbers.get(request.GET.get("to", ""), latest),
         )
         before, after = (records.edition(record_id, number).export for number in sorted(chosen))
-        context |= {"before": before, "after": after}
+        changes = Paginator(diff.changes(before["document"], after["document"]), CHANGES_ON_A_PAGE)
+        page = changes.get_page(request.GET.get("page"))
+        context |= {"before": before, "after": after, "changes": page}
     return render(request, "public/history.html", context)

@@ -7,13 +7,14 @@ from django.utils.text import Truncator
 from records.domain.export import Json
 from records.domain.labels import choices
 from records.domain.problems import Invalid
-from records.selectors import publication, records
+from records.selectors import publication, records, reruns
 from records.selectors.paging import Page
 from records.web import paging
 from records.web.forms import Hidden, PageForm, Select, Text
 from records.web.public.access import public
 
 PAGE_SIZE = 20
+CONDITIONS_NAMED = 7
 BASES = {"user_reported": "Reported test", "illustrative": "Illustrative"}
 
 
@@ -41,26 +42,41 @@ class SearchForm(PageForm):
 def register(request: HttpRequest) -> HttpResponse:
     form = SearchForm(request.GET)
     try:
-        page = records.newest_first(form.answers(), cursor=paging.cursor(request), limit=PAGE_SIZE)
+        page = records.listed(form.answers(), cursor=paging.cursor(request), limit=PAGE_SIZE)
     except Invalid as invalid:
         form.add_problems(invalid)
         page = Page([], None)
-    exports = [stored.export for stored in page.items]
-    dates = publication.first_published([export["id"] for export in exports])
+    ids = [listed.record_id for listed in page.items]
+    dates, superseded = publication.first_published(ids), reruns.standing(ids)
     context = {
         "form": form,
         "narrowed": bool(form.answers()) or paging.cursor(request) is not None,
         "page": page,
-        "rows": [(dates[export["id"]], export, _latest_notices(export)) for export in exports],
+        "rows": [
+            _row(listed.read().export)
+            | {"first_published": dates[pk], "superseded": pk in superseded}
+            for pk, listed in zip(ids, page.items, strict=True)
+        ],
     }
     status = HTTPStatus.UNPROCESSABLE_ENTITY if form.errors else HTTPStatus.OK
     return render(request, "public/register.html", context, status=status)
 
 
-def _latest_notices(export: Json) -> list[Json]:
-    """The newest of each kind, so that a later update cannot hide a correction."""
-    newest = {notice["kind"]: notice for notice in export["corrections"]}
-    return sorted(newest.values(), key=lambda notice: notice["edition"])
+def _row(export: Json) -> Json:
+    """Only what the list shows, so that one large export is in memory at a time."""
+    document = export["document"]
+    names = [condition["name"] for condition in document.pop("conditions")]
+    # The newest of each kind, so that a later update cannot hide a correction.
+    newest = {notice["kind"]: notice | {"changes": None} for notice in export["corrections"]}
+    return {
+        "id": export["id"],
+        "document": document,
+        "conditions": len(names),
+        "named": names[:CONDITIONS_NAMED],
+        "unnamed": len(names[CONDITIONS_NAMED:]),
+        "corrections": sorted(newest.values(), key=lambda notice: notice["edition"]),
+        "withdrawn": bool(export["withdrawal"]),
+    }
 
 
 def _typed(field: str) -> dict[str, str]:

@@ -101,7 +101,7 @@ def test_no_page_makes_more_queries_as_the_register_or_a_record_grows(client, ne
             counts.append(len(made))
         return counts
 
-    assert queries(1) == queries(20) == [4, 4, 5, 5, 1, 1, 3, 2, 3]
+    assert queries(1) == queries(20) == [5, 4, 5, 5, 2, 2, 4, 2, 3]
 
 
 def test_a_later_update_does_not_hide_a_correction(client, newsroom):

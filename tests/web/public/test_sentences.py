@@ -142,3 +142,12 @@ def test_no_edit_is_asserted_or_denied_unless_the_record_states_one(kind, name):
     assert "edit" not in said(data).replace(name, "")
     for chart in charts.every(export_of(data)):
         assert "edit" not in f"{chart.explanation} {chart.rows}".replace(name, "")
+
+
+@pytest.mark.parametrize(("chosen_on", "was_set"), [("test_set", True), ("separate_data", False)])
+def test_a_false_positive_rate_that_the_threshold_was_tuned_to_is_no_measurement(
+    chosen_on, was_set
+):
+    data = reported(condition("c1", 6, 4, 1, 99))
+    data["threshold"] |= {"chosen_on": chosen_on, "target_false_positive_rate": 0.01}
+    assert ("false-positive rate of 1%, which was set, not measured" in said(data)) == was_set

@@ -6,8 +6,9 @@ import pytest
 
 from records.models import ReaderReport
 from records.selectors import records
-from records.services import notices, reports
+from records.services import drafting, notices, reports
 from tests.newsroom import READER, document, refusal
+from tests.web.public.documents import condition, reported
 from tests.web.public.reading import dataset
 from tests.web.reading import REPORT, TP, at, hidden, words
 
@@ -148,3 +149,19 @@ def test_a_report_is_not_answered_by_what_came_before_it(newsroom):
     assert refusal(close, outcome="noted") == {("/outcome", "invalid")}
     newsroom.act(notices.add_note, record, text="An answer.")
     assert close(outcome="noted").outcome == "noted"
+
+
+def test_a_pairing_stored_before_its_rule_is_refused_only_when_saved_again(newsroom, editor):
+    paired = {"same_examples": True, "baseline": "c1", "detected_before": 104}
+    data = reported(condition("c1", 104, 16, 1, 99), condition("c2", 50, 170, 1, 99, paired=paired))
+    with patch("records.domain.pairing.against_baseline", return_value=[]):
+        record, draft = newsroom.publish(data), newsroom.draft(data)
+
+    for view in ("evaluation", "edit_evaluation", "check_evaluation", "copy_evaluation"):
+        assert editor.get(at(view, draft)).status_code == 200
+    assert "the baseline missed only 16" in words(editor.post(at("copy_evaluation", record)))
+    refused = {("/conditions/1/paired/detected_before", "impossible_pairing")}
+    assert refusal(newsroom.submit, draft) == refusal(newsroom.save, record, data) == refused
+    newsroom.on_newest(drafting.discard, draft)
+    withdraw(newsroom, record)
+    assert "do not agree with the baseline" in words(editor.get(at("record", record)))
