@@ -51,8 +51,8 @@ def examine(data: object, *, need: Need) -> tuple[Document, list[Problem]]:
 
 def document_from(data: object) -> object:
     """The document inside an export or the output of `dnwm tally`, or else the data itself."""
-    if isinstance(data, dict) and data.keys() == {"conditions", "notes"}:
-        return {"conditions": data["conditions"]}
+    if isinstance(data, dict) and data.keys() - {"threshold"} == {"conditions", "notes"}:
+        return {name: value for name, value in data.items() if name != "notes"}
     return data["document"] if isinstance(data, dict) and "document" in data else data
 
 

@@ -1,18 +1,20 @@
 """What the cells of a block mean. A cell that could mean two things is refused."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import polars as pl
 
 from records.domain.problems import Invalid
 from records.domain.secrecy import looks_secret
-from records.tally.labels import BLANKS, label, written
+from records.tally.labels import MISSING, YES_OR_NO, label, written
+from records.tally.mapping import Verdicts
 from records.tally.readers.source import Block, Source, as_text
 
 _MAX_TOKENS = 10**9
 _SHOWN = 40
-_VERDICTS = {"true": 1, "yes": 1, "1": 1, "false": 0, "no": 0, "0": 0}
+# What Python prints for a PyTorch or NumPy number.
+_WRAPPED = r"^(?:tensor|array|np\.float\d+)\(\[?([^,\[\]()]+)\]?(?:, *\w+=.*)?\)$"
 _GROUPED = r"^[+-]?[1-9]\d{{0,2}}({0}\d{{3}})+{1}$"
 
 
@@ -43,8 +45,27 @@ class Cells:
         lookup = pl.Series([known[digest] for digest in distinct], dtype=dtype)
         return lookup.gather(pl.Series(distinct, dtype=pl.UInt64).search_sorted(digests))
 
-    def verdicts(self, column: str) -> pl.Series:
-        return self.translate(column, _verdict, pl.Float64)
+    def verdicts(self, column: str, words: Verdicts | None) -> pl.Series:
+        """1 for yes, 0 for no, and null for neither."""
+        meanings: dict[str, int | None] = dict.fromkeys(MISSING)
+        if words is None:
+            meanings |= YES_OR_NO
+            advice = "Use true or false, yes or no, or 1 or 0, or list the words in 'verdicts'."
+        else:
+            for listed, meaning in ((words.yes, 1), (words.no, 0), (words.unresolved, None)):
+                meanings |= dict.fromkeys(map(label, listed), meaning)
+            advice = "List it as yes, no or unresolved, or correct the row."
+
+        def verdict(value: object) -> int | None:
+            if label(value) not in meanings:
+                raise Unclear(f"is not a verdict. {advice}")
+            return meanings[label(value)]
+
+        return self.translate(column, verdict, pl.Float64)
+
+    def among(self, column: str, values: Iterable[str]) -> pl.Series:
+        labels = set(map(label, values))
+        return self.translate(column, lambda value: int(label(value) in labels), pl.UInt8) == 1
 
     def scores(self, column: str) -> pl.Series:
         """Null where blank, and never NaN, which polars takes to be above any threshold."""
@@ -99,7 +120,13 @@ class Cells:
 
     def _typed_scores(self, column: str, cells: pl.Series) -> pl.Series:
         """Numbers with spaces, decimal commas or thousands separators."""
-        cells = cells.str.replace_all("\u2212", "-", literal=True)
+        if (percentages := cells.str.contains(r"^[\d.,]+\s*%$")).any():
+            fault = (
+                "is a percentage, so the threshold could be out of 100 or out of 1. "
+                "Write the scores as plain numbers."
+            )
+            raise self.refusal(column, percentages.arg_true()[0], fault)
+        cells = cells.str.replace(_WRAPPED, "$1").str.replace_all("\u2212", "-", literal=True)
         cells = cells.str.replace_all(r"^([+-]?\d{1,3})[ '\u00a0\u202f](\d{3})\b", "$1$2")
         comma, point = (cells.str.contains(mark, literal=True) for mark in ",.")
         commas_group = cells.str.contains(_GROUPED.format(",", r"(\.\d+)?"))
@@ -130,19 +157,12 @@ class Cells:
 
 
 def is_blank(cells: pl.Series) -> pl.Series:
-    return as_text(cells).fill_null("").str.strip_chars().str.to_lowercase().is_in(BLANKS)
-
-
-def _verdict(value: object) -> int | None:
-    text = label(value)
-    if text not in BLANKS and text not in _VERDICTS:
-        raise Unclear("is not a verdict. Use true or false, yes or no, or 1 or 0.")
-    return _VERDICTS.get(text)
+    return as_text(cells).fill_null("").str.strip_chars().str.to_lowercase().is_in(MISSING)
 
 
 def _token_count(value: object) -> int | None:
     text = written(value)
-    if text.lower() in BLANKS:
+    if text.lower() in MISSING:
         return None
     if re.fullmatch(r"[1-9]\d{0,2}\.000", text):
         raise Unclear("could be a decimal or a number of thousands. Write it as digits only.")

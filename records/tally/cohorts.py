@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import polars as pl
 
 from records.domain.problems import Invalid, invalid
-from records.tally.examples import COHORTS, Examples, Group, Outcome
-from records.tally.labels import fold
+from records.tally.examples import Examples, Group, Outcome
+from records.tally.threshold import Threshold
+from records.tally.truth import COHORTS
 
 _SCHEMA = pl.Schema({"outcome": pl.UInt8, "tokens": pl.UInt32, "kind": pl.UInt16})
 
@@ -23,6 +24,8 @@ class Cohort:
     identity: str | None
     # Each example's id and outcome as one number, in order: sorting those is the fastest join.
     marks: pl.Series
+    # How many scores are exactly on the threshold.
+    ties: int
 
     @property
     def detected(self) -> int:
@@ -37,9 +40,12 @@ class Cohort:
         return self.detected + self.missed
 
 
-def gather(examples: Examples, condition: int, cohort: int) -> Cohort:
-    group = examples.groups[2 * condition + cohort]
-    parts = {index: pl.concat(group.parts[index]) for index in sorted(group.parts)}
+def gather(examples: Examples, condition: int, cohort: int, threshold: Threshold) -> Cohort:
+    group = examples.group(condition, cohort)
+    parts = {
+        index: pl.concat(_judged(part, threshold) for part in group.parts[index])
+        for index in sorted(group.parts)
+    }
     _refuse_overlap(examples, parts)
     marks = _marks([part for part in parts.values() if "id" in part])
     ids = marks // len(Outcome)
@@ -56,7 +62,9 @@ def gather(examples: Examples, condition: int, cohort: int) -> Cohort:
     if outcomes[Outcome.NOT_RUN]:
         frame = frame.filter(pl.col("outcome") != Outcome.NOT_RUN.value)
     files = [examples.sources[index].name for index in parts]
-    return Cohort(frame, outcomes, group, files, identity, marks)
+    files += [examples.truth_files[i].source.name for i in parts if i in examples.truth_files]
+    ties = 0 if threshold.value is None else int((group.column("score") == threshold.value).sum())
+    return Cohort(frame, outcomes, group, files, identity, marks, ties)
 
 
 def transitions(before: Cohort, after: Cohort, name: str) -> Counter[tuple[int, int]] | None:
@@ -82,6 +90,16 @@ def transitions(before: Cohort, after: Cohort, name: str) -> Counter[tuple[int, 
     return Counter({divmod(step, size): count for step, count in steps.items()})
 
 
+def matched(steps: Counter[tuple[int, int]]) -> int:
+    """How many of the baseline's examples were run again."""
+    return sum(count for (_, now), count in steps.items() if now != Outcome.NOT_RUN)
+
+
+def _judged(part: pl.DataFrame, threshold: Threshold) -> pl.DataFrame:
+    detected = threshold.detects(part["score"]).fill_null(False).cast(pl.UInt8)
+    return part.drop("score").with_columns(outcome=part["outcome"] + detected)
+
+
 def _marks(parts: list[pl.DataFrame]) -> pl.Series:
     marks = (part["id"] * len(Outcome) + part["outcome"] for part in parts)
     return pl.concat([pl.Series(dtype=pl.UInt64), *marks]).sort()
@@ -96,7 +114,7 @@ def _refuse_overlap(examples: Examples, parts: dict[int, pl.DataFrame]) -> None:
     taken: dict[tuple[str, str, str], pl.Series] = {}
     for index, part in parts.items():
         series, source = examples.mapping.series[index], examples.sources[index]
-        column, rows = (source.name, fold(series.rows or ""), fold(series.score)), part["row"]
+        column, rows = examples.origin(index), part["row"]
         if column in taken:
             rows = pl.concat([taken[column], rows])
             if len(repeats := rows.filter(~rows.is_first_distinct())):

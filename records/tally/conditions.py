@@ -7,13 +7,14 @@ from typing import Any
 import polars as pl
 
 from records.domain.declaration import MAX_ITEMS
-from records.domain.problems import invalid
+from records.domain.problems import Invalid, invalid
 from records.tally import notes, reasons
-from records.tally.cohorts import Cohort, gather, transitions
-from records.tally.examples import COHORTS, CONTROL, POSITIVE, Examples, Outcome
+from records.tally.cohorts import Cohort, gather, matched, transitions
+from records.tally.examples import Examples, Outcome
 from records.tally.names import Names
 from records.tally.overlap import ahead
-from records.tally.readers.source import listed
+from records.tally.threshold import Threshold
+from records.tally.truth import COHORTS, CONTROL, POSITIVE
 
 _BANDS = ((0, 31), (32, 63), (64, 127), (128, 255), (256, None))
 _QUARTILES = {"min": 0, "q1": 0.25, "median": 0.5, "q3": 0.75, "max": 1}
@@ -23,15 +24,28 @@ _NO_KIND = "Not stated"
 Data = dict[str, Any]
 
 
-def describe(examples: Examples, evidence: dict[str, Data]) -> Iterator[tuple[Data, list[Data]]]:
-    """Each condition with its notes, in order of first appearance."""
-    keys = examples.conditions.keys()
-    baseline = _baseline(examples, keys)
-    before = None if baseline is None else _cohorts(examples, baseline)
-    gathered = (
-        (number, before if before and number == baseline else _cohorts(examples, number))
-        for number in sorted(range(len(keys)), key=lambda number: _first_seen(examples, number))
-    )
+def counted(examples: Examples) -> list[int]:
+    """The numbers of the conditions that go in the output, in order of first appearance."""
+    numbers = set(range(len(examples.conditions.keys()))) - {examples.named("calibration")}
+    return sorted(numbers, key=lambda number: _first_seen(examples, number))
+
+
+def describe(
+    examples: Examples, threshold: Threshold, evidence: dict[str, Data]
+) -> Iterator[tuple[Data, list[Data]]]:
+    """Each condition with its notes."""
+
+    def cohorts(number: int) -> list[Cohort]:
+        return [gather(examples, number, cohort, threshold) for cohort in (POSITIVE, CONTROL)]
+
+    keys, baseline = examples.conditions.keys(), examples.named("baseline")
+    numbers = counted(examples)
+    # First, because controls under a name of their own leave another condition without any.
+    for number in numbers:
+        if not examples.group(number, POSITIVE).parts:
+            raise _no_positives(examples.conditions[number])
+    before = None if baseline is None else cohorts(baseline)
+    gathered = ((n, before if before and n == baseline else cohorts(n)) for n in numbers)
     for number, own in ahead(gathered):
         name = examples.conditions[number]
         positives, controls = own
@@ -40,7 +54,7 @@ def describe(examples: Examples, evidence: dict[str, Data]) -> Iterator[tuple[Da
         )
         if before and reused:
             controls = before[CONTROL]
-        _require_examples(name, positives, controls)
+        _require_examples(name, positives, controls, reused=reused)
         # Reused controls were not transformed, so their lengths and ids say nothing about it.
         transformed = [positives] if reused else own
         condition = {
@@ -67,46 +81,34 @@ def describe(examples: Examples, evidence: dict[str, Data]) -> Iterator[tuple[Da
             condition |= _paired(steps[POSITIVE], keys[baseline])
             found += notes.on_pairing(transformed, steps, paired="paired" in condition)
         used = [positives, controls, *(before[:1] if before and "paired" in condition else [])]
-        condition["evidence"] = [evidence[file] for file in _files(name, used)]
+        condition["evidence"] = [evidence[file] for file in _files(name, used, threshold)]
         yield condition, [{"code": c, "condition": keys[number], "message": m} for c, m in found]
 
 
-def _cohorts(examples: Examples, number: int) -> list[Cohort]:
-    return [gather(examples, number, cohort) for cohort in (POSITIVE, CONTROL)]
-
-
 def _first_seen(examples: Examples, number: int) -> tuple[int, int]:
-    groups = (examples.groups[2 * number + cohort] for cohort in (POSITIVE, CONTROL))
+    groups = (examples.group(number, cohort) for cohort in (POSITIVE, CONTROL))
     return min(
         (index, parts[0]["row"][0]) for group in groups for index, parts in group.parts.items()
     )
 
 
-def _baseline(examples: Examples, keys: list[str]) -> int | None:
-    wanted = examples.mapping.baseline
-    if wanted is None:
-        return None
-    number = keys.index(wanted) if wanted in keys else examples.conditions.find(wanted)
-    if number is None:
-        detail = f"No condition has this key. The keys are {listed(keys)}."
-        raise invalid("/baseline", "unknown_baseline", detail)
-    return number
+def _no_positives(name: str) -> Invalid:
+    detail = f"The condition '{name}' has no positives. Check 'truth' and 'where'."
+    return invalid("/series", "no_positives", detail)
 
 
-def _require_examples(name: str, positives: Cohort, controls: Cohort) -> None:
+def _require_examples(name: str, positives: Cohort, controls: Cohort, *, reused: bool) -> None:
     if not len(positives.frame):
-        detail = f"The condition '{name}' has no positives. Check 'truth' and 'where'."
-        raise invalid("/series", "no_positives", detail)
+        raise _no_positives(name)
     if not len(controls.frame):
-        detail = (
-            f"The condition '{name}' has no controls. Add them, or name a baseline that has "
-            "controls and set 'reuse_baseline_controls'."
-        )
-        raise invalid("/series", "no_controls", detail)
+        advice = "Add them, or name a baseline that has controls and set 'reuse_baseline_controls'."
+        fault = "has no controls" + (", and the baseline has none to lend" if reused else "")
+        raise invalid("/series", "no_controls", f"The condition '{name}' {fault}. {advice}")
 
 
-def _files(name: str, cohorts: list[Cohort]) -> list[str]:
-    files = list(dict.fromkeys(file for cohort in cohorts for file in cohort.files))
+def _files(name: str, cohorts: list[Cohort], threshold: Threshold) -> list[str]:
+    own = (file for cohort in cohorts for file in cohort.files)
+    files = list(dict.fromkeys([*own, *threshold.files]))
     if len(files) > MAX_ITEMS:
         detail = f"The condition '{name}' comes from more than {MAX_ITEMS} files. Join some."
         raise invalid("/files", "too_large", detail)
@@ -123,7 +125,8 @@ def _counts(positives: Counter[int], controls: Counter[int]) -> dict[str, int]:
 
 
 def _left_out(cohort: Cohort, steps: Counter[tuple[int, int]] | None) -> int:
-    if steps is None:
+    # Ids that match nothing say nothing about which of the baseline's examples were run.
+    if steps is None or not matched(steps):
         return cohort.outcomes[Outcome.NOT_RUN]
     return sum(count for (_, now), count in steps.items() if now == Outcome.NOT_RUN)
 

@@ -1,112 +1,88 @@
 """Result files and a mapping in, conditions out."""
 
 import hashlib
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import polars as pl
-
-from records.domain.problems import invalid
-from records.tally import conditions, notes, readers
+from records.tally import conditions, histograms, notes, readers, tables
 from records.tally.examples import Examples
-from records.tally.labels import fold
-from records.tally.mapping import Mapping
-from records.tally.overlap import ahead
-from records.tally.readers.source import Request, Source, listed
+from records.tally.feedback import Preview
+from records.tally.labels import YES_OR_NO, label
+from records.tally.mapping import Mapping, TruthColumn
+from records.tally.threshold import Threshold, settle
 
 # The share of the work that is done once the files are read.
 _READING = 0.9
 
+Progress = Callable[[float], None]
+
 
 def tally(
-    files: dict[str, Path], mapping: Mapping, progress: Callable[[float], None] | None = None
+    files: dict[str, Path], mapping: Mapping, progress: Progress | None = None
 ) -> dict[str, Any]:
-    """Return `{conditions, notes}`, or raise `Invalid`.
+    """Return `{conditions, notes}`, and any `threshold` that a rate set, or raise `Invalid`.
 
     `files` is keyed by the names that the mapping and the evidence use. `progress` is called on
     this thread, often, with the share that is done.
     """
-    report = progress or (lambda share: None)
-    sources = readers.open_all(files)
-    plan = _plan(mapping, list(files))
-    examples = Examples(mapping)
-    rows = dict.fromkeys(files, 0)
+    return _count(files, mapping, progress or (lambda share: None))[0]
+
+
+def tally_with_preview(
+    files: dict[str, Path], mapping: Mapping, progress: Progress
+) -> tuple[dict[str, Any], Preview]:
+    output, examples, threshold = _count(files, mapping, progress)
+    truths = notes.truths_like_verdicts(examples, threshold)
+    warnings = [notes.on_truth(truth)[1] for truth in truths if not _is_yes_or_no(truth)]
+    chart = histograms.preview(examples, conditions.counted(examples), threshold)
+    return output, replace(chart, warnings=warnings)
+
+
+def _count(
+    files: dict[str, Path], mapping: Mapping, progress: Progress
+) -> tuple[dict[str, Any], Examples, Threshold]:
+    sources = readers.open_all(files, mapping.encoding)
     with ThreadPoolExecutor(1) as hasher:
         digests = {name: hasher.submit(_sha256, path) for name, path in files.items()}
-        for done, ((name, _), indexes) in enumerate(plan.items()):
-            source = sources[name]
-            for count in _read_table(examples, source, indexes):
-                rows[name] += count
-                source.budget.spend(rows=count)
-                report(_READING * (done + source.share_read) / len(plan))
+        reading = tables.read(sources, mapping, lambda share: progress(_READING * share))
     evidence = {
-        name: {"name": name, "sha256": digest.result(), "rows": rows[name]}
+        name: {"name": name, "sha256": digest.result(), "rows": reading.rows[name]}
         for name, digest in digests.items()
     }
-    described = list(conditions.describe(examples, evidence))
-    report(1.0)
-    return {
+    examples = reading.examples
+    threshold = settle(examples)
+    described = list(conditions.describe(examples, threshold, evidence))
+    truths = notes.truths_like_verdicts(examples, threshold)
+    general = [
+        *notes.on_files(examples),
+        *notes.on_encoding(examples),
+        *(notes.on_last_row(*place) for place in reading.possible_summaries),
+        # A perfect detector is ordinary, so other labels are only remarked on in the preview.
+        *map(notes.on_truth, filter(_is_yes_or_no, truths)),
+    ]
+    output: dict[str, Any] = {
         "conditions": [condition for condition, _ in described],
         "notes": [
-            *notes.on_files(examples.left_out),
+            *({"code": code, "condition": None, "message": text} for code, text in general),
             *(note for _, found in described for note in found),
         ],
     }
+    if mapping.false_positive_rate is not None:
+        output["threshold"] = {
+            "operator": threshold.operator,
+            "value": threshold.value,
+            "target_false_positive_rate": mapping.false_positive_rate,
+            "chosen_on": "separate_data" if mapping.calibration else "test_set",
+        }
+    progress(1.0)
+    return output, examples, threshold
 
 
-def _plan(mapping: Mapping, names: list[str]) -> dict[tuple[str, str], list[int]]:
-    """The series that read each table of each file, so that a wide file is read once."""
-    plan = defaultdict(list)
-    for index, series in enumerate(mapping.series):
-        matches = [name for name in names if name == series.file] or [
-            name for name in names if series.file is None or fold(name) == fold(series.file)
-        ]
-        if len(matches) != 1:
-            detail = f"Say which file this series reads: {listed(names)}."
-            raise invalid(f"/series/{index}/file", "unknown_file", detail)
-        plan[matches[0], fold(series.rows or "")].append(index)
-    if unused := [name for name in names if not any(name == used for used, _ in plan)]:
-        detail = f"No series reads {listed(unused)}. Add a series for it, or leave the file out."
-        raise invalid("/files", "unused_file", detail)
-    return plan
-
-
-def _read_table(examples: Examples, source: Source, indexes: list[int]) -> Iterator[int]:
-    """Give each block to its series, yielding how many more rows have been read."""
-    series = {index: examples.mapping.series[index] for index in indexes}
-    scores = [each.score for each in series.values()]
-    columns = [*scores, *(name for each in series.values() for name in each.columns)]
-    request = Request(
-        series[indexes[0]].rows,
-        list(dict.fromkeys(columns)),
-        frozenset(scores),
-        frozenset(each.reason for each in series.values() if each.reason),
-        unlabelled=any(isinstance(each.truth, str) and not each.where for each in series.values()),
-    )
-    seen, total = dict.fromkeys(indexes, 0), 0
-    source.share_read = 0
-    with closing(ahead(readers.read(source, request))) as blocks:
-        for block in blocks:
-            taken = []
-            for index, each in series.items():
-                # Lists of different lengths come in different blocks.
-                if each.score in block.columns:
-                    taken.append(examples.add(index, source, block))
-                    seen[index] += len(block.rows)
-            if taken and max(map(len, taken)) < len(block.rows):
-                examples.left_out[source.name] += len(block.rows) - pl.concat(taken).n_unique()
-            yield max(seen.values()) - total
-            total = max(seen.values())
-    if not total:
-        raise source.refusal("empty_file", "There are no rows of results.")
-    for index in indexes:
-        if index not in examples.sources:
-            detail = f"No row of {source.name} has these values."
-            raise invalid(f"/series/{index}/where", "no_rows", detail)
+def _is_yes_or_no(truth: TruthColumn) -> bool:
+    return all(label(value) in YES_OR_NO for value in (*truth.positive, *truth.control))
 
 
 def _sha256(path: Path) -> str:

@@ -1,8 +1,7 @@
 """The one counting path: every block of every format is reduced here to a few bytes an example."""
 
-import operator
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
 import polars as pl
@@ -10,15 +9,12 @@ import polars as pl
 from records.domain.problems import invalid
 from records.tally import reasons
 from records.tally.cells import Cells, Unclear
-from records.tally.labels import BLANKS, label, written
+from records.tally.labels import MISSING, fold, written
 from records.tally.limits import MAX_CONDITIONS, MAX_CONTROL_KINDS
-from records.tally.mapping import ConditionColumn, Mapping, Series, TruthColumn
+from records.tally.mapping import ConditionColumn, Mapping, Series
 from records.tally.names import Names
-from records.tally.readers.source import Block, Source
-
-POSITIVE, CONTROL = 0, 1
-COHORTS = ("positive", "control")
-_COMPARE = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
+from records.tally.readers.source import Block, Source, listed
+from records.tally.truth import CONTROL, TruthFile, cohorts_of
 
 
 class Outcome(IntEnum):
@@ -32,12 +28,23 @@ class Outcome(IntEnum):
 class Group:
     """One cohort of one condition."""
 
-    # Its examples in each series, in the order of the file.
+    # Its examples in each series, in the order of the file. Those with a score are MISSED until
+    # the threshold is known, which may take every control.
     parts: defaultdict[int, list[pl.DataFrame]] = field(default_factory=lambda: defaultdict(list))
-    ties: int = 0
-    # The same for the same scores in any order.
-    fingerprint: int = 0
     reasons: Counter[str] = field(default_factory=Counter)
+
+    def has_scores_of(self, other: "Group") -> bool:
+        """Whether the two have the same scores, in any order."""
+        mine, theirs = self.column("score"), other.column("score")
+        extremes = [(each.count(), each.min(), each.max()) for each in (mine, theirs)]
+        # The extremes nearly always settle it, and spare the sorting.
+        return extremes[0] == extremes[1] and mine.drop_nulls().sort().equals(
+            theirs.drop_nulls().sort()
+        )
+
+    def column(self, name: str) -> pl.Series:
+        found = [part[name] for parts in self.parts.values() for part in parts]
+        return pl.concat(found, rechunk=False) if found else pl.Series(dtype=pl.Float64)
 
 
 class Examples:
@@ -48,28 +55,54 @@ class Examples:
         # Keyed by twice the condition's number plus the cohort's.
         self.groups = defaultdict[int, Group](Group)
         self.sources: dict[int, Source] = {}
+        self.truth_files: dict[int, TruthFile] = {}
         # For each file, how many rows no series selected.
         self.left_out = Counter[str]()
 
+    def group(self, condition: int, cohort: int) -> Group:
+        return self.groups[2 * condition + cohort]
+
+    def origin(self, index: int) -> tuple[str, str, str]:
+        """The file, table and column that a series takes its scores from."""
+        series = self.mapping.series[index]
+        return self.sources[index].name, fold(series.rows or ""), fold(series.score)
+
+    def named(self, field: str) -> int | None:
+        """The number of the condition that the mapping gives as its baseline or calibration."""
+        wanted = getattr(self.mapping, field)
+        if wanted is None:
+            return None
+        keys = self.conditions.keys()
+        number = keys.index(wanted) if wanted in keys else self.conditions.find(wanted)
+        if number is None:
+            detail = f"No condition has this key. The keys are {listed(keys)}."
+            raise invalid(f"/{field}", f"unknown_{field}", detail)
+        return number
+
     def add(self, index: int, source: Source, block: Block) -> pl.Series:
         """Take in the rows of a block that the series of this index selects. Say which they are."""
-        series = self.mapping.series[index]
-        block = _selected(series, source, block)
+        series, truth_file = self.mapping.series[index], self.truth_files.get(index)
+        block = _mapped(series, source, block)
+        if truth_file:
+            truth_file.expect(block)
+        for column, values in series.where.items():
+            if len(block.rows):
+                block = block.filter(Cells(source, block).among(column, values))
         if not len(block.rows):
             return block.rows
         source.budget.spend(scores=len(block.rows))
         cells = Cells(source, block)
-        cohort = _cohort(series, cells)
+        cohort = truth_file.cohorts_of(cells) if truth_file else cohorts_of(series.truth, cells)
         group = self._condition(index, cells) * 2 + cohort
-        score, detected = self._judged(cells, series.score)
-        blank = Outcome.NOT_RUN if series.blank == "not_run" else Outcome.UNRESOLVED
-        outcome = detected.cast(pl.UInt8).fill_null(blank.value)
+        if self.mapping.operator == "verdict":
+            score = cells.verdicts(series.score, self.mapping.verdicts)
+        else:
+            score = cells.scores(series.score)
+        outcome = score.is_null().cast(pl.UInt8) * Outcome.NOT_RUN.value
         if score.has_nulls():
-            unresolved = self._explain(series, block, group, score.is_null())
+            unresolved = self._explain(series, cells, group, score.is_null())
             outcome = outcome.scatter(unresolved, Outcome.UNRESOLVED.value)
-        frame = {"group": group, "outcome": outcome, "row": block.rows, "digest": score.hash()}
-        if self.mapping.value is not None and (tied := score == self.mapping.value).any():
-            frame["tied"] = tied
+        frame = {"group": group, "outcome": outcome, "row": block.rows, "score": score}
         if isinstance(series.id, list):
             frame["id"] = cells.ids(series.id)
         if series.tokens:
@@ -77,16 +110,10 @@ class Examples:
         if series.control_kind:
             frame["kind"] = self._kinds(cells, series.control_kind, cohort == CONTROL)
         self.sources[index] = source
-        for (number,), part in pl.DataFrame(frame).partition_by("group", as_dict=True).items():
-            self._keep(self.groups[number], index, part)
+        parts = pl.DataFrame(frame).partition_by("group", as_dict=True, include_key=False)
+        for (number,), part in parts.items():
+            self.groups[number].parts[index].append(part)
         return block.rows
-
-    def _keep(self, group: Group, index: int, part: pl.DataFrame) -> None:
-        part.drop_in_place("group")
-        if "tied" in part:
-            group.ties += int(part.drop_in_place("tied").sum())
-        group.fingerprint = (group.fingerprint + int(part.drop_in_place("digest").sum())) % 2**64
-        group.parts[index].append(part)
 
     def _condition(self, index: int, cells: Cells) -> pl.Series:
         condition = self.mapping.series[index].condition
@@ -98,23 +125,18 @@ class Examples:
             raise invalid(f"/series/{index}/condition", "invalid", f"This {error}") from None
         return pl.repeat(number, len(cells.block.rows), dtype=pl.UInt16, eager=True)
 
-    def _judged(self, cells: Cells, column: str) -> tuple[pl.Series, pl.Series]:
-        """The scores, and which of them are detections."""
-        if self.mapping.value is None:
-            verdicts = cells.verdicts(column)
-            return verdicts, verdicts == 1
-        scores = cells.scores(column)
-        return scores, _COMPARE[self.mapping.operator](scores, self.mapping.value)
-
     def _explain(
-        self, series: Series, block: Block, group: pl.Series, unscored: pl.Series
+        self, series: Series, cells: Cells, group: pl.Series, unscored: pl.Series
     ) -> pl.Series:
         """Count the reasons for missing scores, and return the positions that are unresolved."""
         positions = unscored.arg_true()
         if series.reason:
-            found = reasons.shorten(block.columns[series.reason].gather(positions))
+            found = reasons.shorten(cells.block.columns[series.reason].gather(positions))
         else:
             found = pl.Series(dtype=pl.String).extend_constant(None, len(positions))
+        if verdicts := self.mapping.verdicts:
+            undecided = cells.among(series.score, verdicts.unresolved).gather(positions)
+            found = found.set(undecided & found.is_null(), reasons.NO_VERDICT)
         if series.blank == "not_run":
             positions, found = positions.filter(found.is_not_null()), found.drop_nulls()
         pairs = Counter(zip(group.gather(positions).to_list(), found.to_list(), strict=True))
@@ -124,7 +146,9 @@ class Examples:
 
     def _kinds(self, cells: Cells, column: str, is_control: pl.Series) -> pl.Series:
         def number(value: object) -> int | None:
-            return None if written(value).lower() in BLANKS else self.kinds.number(value)
+            text = written(value).lower()
+            # "None" may be a kind: no watermark.
+            return None if text in MISSING and text != "none" else self.kinds.number(value)
 
         kinds = pl.repeat(None, len(is_control), dtype=pl.UInt16, eager=True)
         if not is_control.any():
@@ -133,32 +157,10 @@ class Examples:
         return kinds.scatter(is_control.arg_true(), controls.translate(column, number, pl.UInt16))
 
 
-def _selected(series: Series, source: Source, block: Block) -> Block:
+def _mapped(series: Series, source: Source, block: Block) -> Block:
+    """The series' own columns, without the rows that it skips."""
     if absent := [name for name in series.columns if name not in block.columns]:
         detail = f"This list does not line up with '{series.score}', so they cannot form rows."
         raise source.refusal("ragged_row", detail, column=absent[0])
-    columns = {name: block.columns[name] for name in series.columns}
-    block = Block(columns, block.rows, block.decimal_comma)
-    for column, values in series.where.items():
-        if len(block.rows):
-            block = block.filter(_among(Cells(source, block), column, {label(v) for v in values}))
-    return block
-
-
-def _among(cells: Cells, column: str, labels: set[str]) -> pl.Series:
-    return cells.translate(column, lambda value: int(label(value) in labels), pl.UInt8) == 1
-
-
-def _cohort(series: Series, cells: Cells) -> pl.Series:
-    truth = series.truth
-    if not isinstance(truth, TruthColumn):
-        return pl.repeat(COHORTS.index(truth), len(cells.block.rows), dtype=pl.UInt16, eager=True)
-    cohorts = {label(value): POSITIVE for value in truth.positive}
-    cohorts |= {label(value): CONTROL for value in truth.control}
-
-    def cohort(value: object) -> int:
-        if label(value) not in cohorts:
-            raise Unclear("is listed as neither positive nor control. List it, or correct the row.")
-        return cohorts[label(value)]
-
-    return cells.translate(truth.column, cohort, pl.UInt16)
+    block = replace(block, columns={name: block.columns[name] for name in series.columns})
+    return block.filter(~block.rows.is_in(series.skip_rows)) if series.skip_rows else block

@@ -4,8 +4,11 @@ import re
 import unicodedata
 from decimal import Decimal
 
-# How a missing score or reason is written.
 BLANKS = ("", "null", "nan", "-")
+# How a missing score, length or reason is written: also by R, pandas and Python.
+MISSING = (*BLANKS, "na", "n/a", "<na>", "none")
+# The verdicts that need no explaining.
+YES_OR_NO = {"true": 1, "yes": 1, "1": 1, "false": 0, "no": 0, "0": 0}
 
 _NUMBER = re.compile(r"[+-]?(\d{1,40}([.,]\d{0,40})?|\.\d{1,40})(e[+-]?\d{1,3})?", re.ASCII)
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")

@@ -1,8 +1,11 @@
 """How to read a set of result files. Nothing that could change a count has a default."""
 
+import codecs
+from itertools import combinations
 from typing import Annotated, Any, Literal
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     Field,
     PlainValidator,
@@ -13,13 +16,24 @@ from pydantic import (
 )
 
 from records.domain import readers
-from records.domain.fields import Choice, Flag, Number, PrivateText, Shape, Text, refusal
+from records.domain.fields import (
+    Choice,
+    Count,
+    Flag,
+    Number,
+    Prevalence,
+    PrivateText,
+    Shape,
+    Text,
+    refusal,
+)
 from records.domain.parsing import parse
 from records.domain.problems import invalid
 from records.tally.labels import label, written
 from records.tally.limits import MAX_SERIES
 
 _MAX_ID_COLUMNS = 20
+_MAX_LISTED_ROWS = 1000
 
 
 def _label(value: object) -> str:
@@ -51,10 +65,21 @@ def _id(value: object, _: ValidatorFunctionWrapHandler) -> Any:
     return [readers.private_text(name) for name in value]
 
 
+def _codec(name: str) -> str:
+    try:
+        # Decoding nothing would not look the codec up.
+        b"\n".decode(name, "ignore")
+        return codecs.lookup(name).name
+    except (LookupError, ValueError):
+        raise refusal("invalid", "Give the name of a text encoding, such as cp1250.") from None
+
+
+RowNumbers = Annotated[list[Count], Field(max_length=_MAX_LISTED_ROWS)]
 Label = Annotated[str, PlainValidator(_label, json_schema_input_type=str | float | bool | None)]
 
 
 class TruthColumn(Shape):
+    file: PrivateText | None = None
     column: PrivateText
     positive: list[Label] = []
     control: list[Label] = []
@@ -65,6 +90,14 @@ class TruthColumn(Shape):
         if set(map(label, control)) & set(map(label, info.data.get("positive", ()))):
             raise refusal("invalid", "A label cannot be both positive and control.")
         return control
+
+
+class Verdicts(Shape):
+    """The detector's own words for its answers."""
+
+    yes: list[Label] = []
+    no: list[Label] = []
+    unresolved: list[Label] = []
 
 
 class ConditionColumn(Shape):
@@ -87,11 +120,27 @@ class Series(Shape):
     reason: PrivateText | None = None
     control_kind: PrivateText | None = None
     blank: Choice[Literal["unresolved", "not_run"]] = "unresolved"
+    skip_rows: RowNumbers = []
+    keep_rows: RowNumbers = []
+
+    @property
+    def truth_file(self) -> str | None:
+        return self.truth.file if isinstance(self.truth, TruthColumn) else None
+
+    @property
+    def decided(self) -> frozenset[int]:
+        return frozenset((*self.skip_rows, *self.keep_rows))
+
+    @property
+    def is_labelled(self) -> bool:
+        """Whether a row that is no example would be given away by its label, or filtered out."""
+        return isinstance(self.truth, TruthColumn) or bool(self.where)
 
     @property
     def columns(self) -> list[str]:
-        """Every column that is mapped. No other is ever read."""
-        labels = [part.column for part in (self.truth, self.condition) if not isinstance(part, str)]
+        """Every column that is mapped in the series' own file."""
+        parts = [self.condition] if self.truth_file else [self.truth, self.condition]
+        labels = [part.column for part in parts if not isinstance(part, str)]
         ids = self.id if isinstance(self.id, list) else []
         optional = filter(None, (self.tokens, self.reason, self.control_kind))
         return [self.score, *labels, *ids, *optional, *self.where]
@@ -100,6 +149,10 @@ class Series(Shape):
 class Mapping(Shape):
     operator: Choice[Literal[">", ">=", "<", "<=", "verdict"]]
     value: Number | None = None
+    false_positive_rate: Prevalence | None = None
+    calibration: PrivateText | None = None
+    verdicts: Verdicts | None = None
+    encoding: Annotated[PrivateText, AfterValidator(_codec)] | None = None
     baseline: PrivateText | None = None
     reuse_baseline_controls: Flag = False
     series: list[Series] = Field(min_length=1, max_length=MAX_SERIES)
@@ -107,10 +160,51 @@ class Mapping(Shape):
 
 def parse_mapping(data: object) -> Mapping:
     mapping = parse(Mapping, data)
-    if mapping.operator == "verdict" and mapping.value is not None:
-        raise invalid("/value", "invalid", "A verdict has no threshold value. Leave it out.")
-    if mapping.operator != "verdict" and mapping.value is None:
-        raise invalid("/value", "required", "Give the threshold that scores are compared with.")
+    if mapping.operator == "verdict":
+        _check_verdicts(mapping)
+    else:
+        _check_threshold(mapping)
+    if mapping.calibration is not None and mapping.false_positive_rate is None:
+        detail = "Give the false-positive rate that the calibration texts are to set."
+        raise invalid("/false_positive_rate", "required", detail)
     if mapping.reuse_baseline_controls and mapping.baseline is None:
         raise invalid("/baseline", "required", "Name the baseline whose controls are reused.")
+    for index, series in enumerate(mapping.series):
+        if series.truth_file and series.id is None:
+            detail = "Give the id that matches each score to its label in the other file."
+            raise invalid(f"/series/{index}/id", "required", detail)
+        if both := set(series.skip_rows) & set(series.keep_rows):
+            detail = f"Row {min(both)} cannot be both skipped and kept."
+            raise invalid(f"/series/{index}/keep_rows", "invalid", detail)
     return mapping
+
+
+def _check_verdicts(mapping: Mapping) -> None:
+    if mapping.value is not None:
+        raise invalid("/value", "invalid", "A verdict has no threshold value. Leave it out.")
+    if mapping.false_positive_rate is not None:
+        detail = "A verdict has no threshold to set. Leave this out."
+        raise invalid("/false_positive_rate", "invalid", detail)
+    if verdicts := mapping.verdicts:
+        meanings = [set(map(label, words)) for _, words in verdicts]
+        if any(one & other for one, other in combinations(meanings, 2)):
+            raise invalid("/verdicts", "invalid", "A verdict cannot have two meanings.")
+
+
+def _check_threshold(mapping: Mapping) -> None:
+    if mapping.verdicts is not None:
+        detail = "Words cannot be compared with a threshold. Count them as verdicts."
+        raise invalid("/verdicts", "invalid", detail)
+    if mapping.false_positive_rate is None:
+        if mapping.value is None:
+            detail = "Give the threshold that scores are compared with, or a false-positive rate."
+            raise invalid("/value", "required", detail)
+    elif mapping.value is not None:
+        detail = "Give a threshold or a false-positive rate, not both."
+        raise invalid("/false_positive_rate", "invalid", detail)
+    elif "=" in mapping.operator:
+        detail = (
+            "With a false-positive rate, choose above (>) or below (<). Flagging the scores on "
+            "the threshold too would exceed the rate."
+        )
+        raise invalid("/operator", "invalid", detail)

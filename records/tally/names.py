@@ -1,17 +1,15 @@
 """Names that go from a file into the document: conditions and kinds of control."""
 
 import hashlib
-import re
-import unicodedata
 from collections import Counter
+from collections.abc import Iterator
 
 from pydantic_core import PydanticCustomError
 
 from records.domain import readers
+from records.domain.matching import slug
 from records.tally.cells import Unclear
 from records.tally.labels import label, written
-
-_KEY_LENGTH = 60
 
 
 class Names:
@@ -24,6 +22,9 @@ class Names:
 
     def __getitem__(self, number: int) -> str:
         return self._names[number]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
 
     def find(self, name: str) -> int | None:
         return self._numbers.get(label(name))
@@ -44,17 +45,11 @@ class Names:
 
     def keys(self) -> list[str]:
         """Each name's slug. A digest tells alike ones apart, whatever order they came in."""
-        slugs = list(map(_slug, self._names))
+        slugs = list(map(slug, self._names))
         uses = Counter(slugs)
         return [
-            slug
-            if slug == name.lower() or (slug and uses[slug] == 1)
-            else f"{slug or 'c'}-{hashlib.sha256(label(name).encode()).hexdigest()[:8]}"
-            for name, slug in zip(self._names, slugs, strict=True)
+            key
+            if key == name.lower() or (key and uses[key] == 1)
+            else f"{key or 'c'}-{hashlib.sha256(label(name).encode()).hexdigest()[:8]}"
+            for name, key in zip(self._names, slugs, strict=True)
         ]
-
-
-def _slug(name: str) -> str:
-    letters = unicodedata.normalize("NFKD", name.casefold())
-    plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return re.sub(r"[^a-z0-9_]+", "-", plain)[:_KEY_LENGTH].strip("-")

@@ -1,32 +1,88 @@
 """What the evaluator should look at before trusting a tally. A note never changes a count."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import sqrt
 
-from records.tally.cohorts import Cohort
-from records.tally.examples import COHORTS, POSITIVE, Outcome
-from records.tally.mapping import Mapping
+from records.tally.cohorts import Cohort, matched
+from records.tally.examples import Examples, Outcome
+from records.tally.mapping import Mapping, TruthColumn
+from records.tally.threshold import Threshold
+from records.tally.truth import COHORTS, POSITIVE
 
 Note = tuple[str, str]
 
+_ROWS_LISTED = 10
 
-def on_files(left_out: Counter[str]) -> list[dict[str, str | None]]:
-    return [
-        {
-            "code": "rows_left_out",
-            "condition": None,
-            "message": f"In {name}, {_count(count, 'row')} not counted, because the mapping keeps "
-            "only some values. Check that no condition or label is missing from it.",
-        }
-        for name, count in left_out.items()
-        if count
+
+def on_files(examples: Examples) -> Iterator[Note]:
+    for name, count in examples.left_out.items():
+        if count:
+            message = (
+                f"In {name}, {_count(count, 'row')} not counted, because the mapping keeps only "
+                "some values. Check that no condition or label is missing from it."
+            )
+            yield "rows_left_out", message
+    skipped: dict[str, set[int]] = {}
+    for index, source in examples.sources.items():
+        skipped.setdefault(source.name, set()).update(examples.mapping.series[index].skip_rows)
+    for name, rows in skipped.items():
+        if rows:
+            numbers = ", ".join(map(str, sorted(rows)[:_ROWS_LISTED]))
+            more = " and others" if len(rows) > _ROWS_LISTED else ""
+            message = f"In {name}, {_count(len(rows), 'row')} skipped by number: {numbers}{more}."
+            yield "rows_left_out", message
+
+
+def on_encoding(examples: Examples) -> Iterator[Note]:
+    """Code pages cannot be told apart in a table of numbers, but they only matter to names."""
+    reasons = (reason for group in examples.groups.values() for reason in group.reasons)
+    names = [
+        name for name in (*examples.conditions, *examples.kinds, *reasons) if not name.isascii()
     ]
+    for source in {source.name: source for source in examples.sources.values()}.values():
+        if names and source.assumed_encoding:
+            message = (
+                f"{source.name} is not Unicode, and was read as {source.assumed_encoding}. "
+                f"If '{names[0]}' or another name is garbled, give the file's encoding."
+            )
+            yield "encoding_assumed", message
+
+
+def on_last_row(name: str, row: int) -> Note:
+    message = (
+        f"In {name}, row {row} is counted as an example. It equals the mean or sum of the rows "
+        "above, which could be chance. If it is a summary, skip it."
+    )
+    return "last_row_may_be_summary", message
+
+
+def truths_like_verdicts(examples: Examples, threshold: Threshold) -> list[TruthColumn]:
+    """The truth columns that say just what the threshold says, in every row."""
+    agreeing: dict[tuple[str, str], TruthColumn | None] = {}
+    for number, group in examples.groups.items():
+        for index, parts in group.parts.items():
+            truth = examples.mapping.series[index].truth
+            if isinstance(truth, TruthColumn):
+                key = truth.file or examples.sources[index].name, truth.column
+                is_positive = number % 2 == POSITIVE
+                wrong = ((threshold.detects(p["score"]) != is_positive).any() for p in parts)
+                if agreeing.setdefault(key, truth) and any(wrong):
+                    agreeing[key] = None
+    return list({truth.column: truth for truth in agreeing.values() if truth}.values())
+
+
+def on_truth(truth: TruthColumn) -> Note:
+    message = (
+        f"The truth in '{truth.column}' equals the threshold's own result in every row. Check "
+        "that it records how each text was made, and is not the detector's verdict."
+    )
+    return "truth_equals_result", message
 
 
 def on_scores(positives: Cohort, controls: Cohort, mapping: Mapping, *, reused: bool) -> list[Note]:
     notes = []
-    if ties := positives.group.ties + controls.group.ties:
+    if ties := positives.ties + controls.ties:
         counted = "detected" if "=" in mapping.operator else "not detected"
         message = (
             f"{_count(ties, 'score')} exactly on the threshold. "
@@ -42,7 +98,7 @@ def on_scores(positives: Cohort, controls: Cohort, mapping: Mapping, *, reused: 
         notes.append(("direction_looks_reversed", message))
     # Two lots of verdicts that are all "no" are alike without any mistake.
     varied = mapping.operator != "verdict" or (positives.detected and not reused)
-    if positives.resolved and varied and positives.group.fingerprint == controls.group.fingerprint:
+    if positives.resolved and varied and positives.group.has_scores_of(controls.group):
         message = (
             "The positives and the controls have exactly the same scores. "
             "Check that they are not the same column or file."
@@ -64,13 +120,11 @@ def on_pairing(
 ) -> list[Note]:
     messages = []
     for word, cohort, step in zip(COHORTS, cohorts, steps, strict=False):
-        if step is not None:
-            matched = sum(count for (_, now), count in step.items() if now != Outcome.NOT_RUN)
-            if extra := len(cohort.frame) - matched:
-                messages.append(
-                    f"{_count(extra, word)} not in the baseline, and so counted but not paired. "
-                    "Check that the ids are written the same way."
-                )
+        if step is not None and (extra := len(cohort.frame) - matched(step)):
+            messages.append(
+                f"{_count(extra, word)} not in the baseline, and so counted but not paired. "
+                "Check that the ids are written the same way."
+            )
     if steps[POSITIVE] is not None and not paired:
         messages.append(
             "No positive has a result both here and in the baseline, so none is paired."

@@ -9,6 +9,7 @@ from records.tally.cells import is_blank
 from records.tally.readers.source import as_text
 
 NO_REASON = "No score"
+NO_VERDICT = "The detector could not decide"
 MAX_REASONS = 10
 _OTHER = "Other detector errors"
 _WORDS, _CHARACTERS = 10, 80

@@ -91,7 +91,8 @@ def test_ids_that_match_nothing_are_counted_and_noted_but_not_paired(long):
     check_valid(result)
     later = result["conditions"][1]
     assert "paired" not in later
-    assert (later["counts"]["tp"], later["not_run"]) == (1, {"positives": 1, "controls": 1})
+    assert later["counts"]["tp"] == 1
+    assert "not_run" not in later
     assert set(codes(result)) == {("b", "unmatched_examples")}
 
 

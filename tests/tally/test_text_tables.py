@@ -56,7 +56,7 @@ FAULTY = {
     "an open quote": (CSV.replace("two", '"two').replace("five", '"five'), "row 3", "quote mark"),
     "a ragged unquoted TSV": (TSV.replace("one", '"a').replace("\tfive", ""), "row 6", "ragged"),
     "a word for a score": (CSV.replace("1.5", "high"), "row 4, column 'score'", "'high'"),
-    "a percentage": (CSV.replace("1.5", "15%"), "row 4, column 'score'", "not a number"),
+    "a percentage": (CSV.replace("1.5", "15%"), "row 4, column 'score'", "is a percentage"),
     "an unclear comma": (CSV.replace("1.5", '"1,500"'), "row 4, column 'score'", "thousands"),
     "an unclear point": (SEMICOLONS.replace("1,5", "1.500"), "row 4, column 'score'", "thousands"),
     "a second header": (CSV + CSV, "row 8, column 'label'", "neither"),

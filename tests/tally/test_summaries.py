@@ -1,0 +1,143 @@
+"""Rows that are not examples are asked about, and honest tables are not."""
+
+import json
+import random
+import statistics
+
+import pandas as pd
+import pytest
+
+from records.tally.feedback import Doubtful
+from tests.tally.files import SERIES, TWO_COLUMNS, counts, delimited, refusal, run
+
+STATISTICS = {
+    "mean": statistics.fmean,
+    "sum": sum,
+    "median": statistics.median,
+    "deviation": statistics.stdev,
+    "maximum": max,
+}
+
+
+def columns(size=40, decimals=4, seed=0):
+    chance = random.Random(seed)
+    return {
+        name: [round(chance.gauss(mean, 1.5), decimals) for _ in range(size)]
+        for name, mean in (("marked", 5), ("plain", 0.5))
+    }
+
+
+def table(scores):
+    return delimited([list(scores), *zip(*scores.values(), strict=True)])
+
+
+def doubted(path, **mapping):
+    try:
+        run(path, **{"series": TWO_COLUMNS} | mapping)
+    except Doubtful as error:
+        return [each.row for each in error.doubts]
+    return []
+
+
+def deciding(**rows):
+    return [each | rows for each in TWO_COLUMNS]
+
+
+@pytest.mark.parametrize("decimals", [2, 4, 17])
+@pytest.mark.parametrize("statistic", STATISTICS.values(), ids=STATISTICS)
+def test_a_bare_last_row_of_statistics_is_asked_about(statistic, decimals, save):
+    scores = {name: [*c, round(statistic(c), decimals)] for name, c in columns().items()}
+    assert doubted(save("r.csv", table(scores))) == [42]
+
+
+@pytest.mark.parametrize("suffix", ["json", "jsonl", "parquet", "xlsx"])
+def test_it_is_found_in_every_format(suffix, tmp_path):
+    frame, path = pd.DataFrame(columns()), tmp_path / f"r.{suffix}"
+    frame.loc[len(frame)] = frame.mean()
+    match suffix:
+        case "parquet":
+            frame.to_parquet(path)
+        case "xlsx":
+            frame.to_excel(path)
+        case _:
+            frame.to_json(path, orient="records", lines=suffix == "jsonl")
+    assert doubted(path) == [42 if suffix == "xlsx" else 41]
+
+
+def test_every_row_of_pandas_description_is_asked_about_at_once(save):
+    frame = pd.DataFrame(columns())
+    path = save("r.csv", pd.concat([frame, frame.describe()]).to_csv(index=False))
+    assert doubted(path) == list(range(42, 50))
+
+
+def test_a_mean_above_the_examples_is_asked_about(save):
+    scores = {name: [statistics.fmean(c), *c] for name, c in columns().items()}
+    assert doubted(save("r.csv", table(scores))) == [2]
+
+
+def test_each_cohorts_mean_is_asked_about_although_it_has_a_label(save):
+    rows = [[f"t{n}", name, s] for name, c in columns().items() for n, s in enumerate(c)]
+    rows += [["mean", name, round(statistics.fmean(c), 2)] for name, c in columns().items()]
+    path = save("r.csv", delimited([["id", "label", "score"], *rows]))
+    assert doubted(path, series=[SERIES]) == [82, 83]
+
+
+def test_the_median_of_a_long_column_is_found(tmp_path):
+    frame = pd.DataFrame(columns(100_021, 6))
+    frame.loc[len(frame)] = frame.median()
+    frame.to_parquet(tmp_path / "r.parquet")
+    assert doubted(tmp_path / "r.parquet") == [100_022]
+
+
+def test_a_row_can_be_skipped_or_kept(save):
+    scores = {"marked": [6.25, 5.5, 3.5, 7.75, 5.75], "plain": [0.25, 4.5, -1.25, 0.75, 1.0625]}
+    path = save("r.json", json.dumps(scores))
+    assert "r.json, row 5: This looks like a summary" in refusal(path, series=TWO_COLUMNS)
+    skipped, kept = (run(path, series=deciding(**{f: [5]})) for f in ("skip_rows", "keep_rows"))
+    assert skipped["conditions"][0]["counts"] == {"tp": 3, "fn": 1, "fp": 1, "tn": 3}
+    assert [(note["code"], note["condition"]) for note in skipped["notes"]] == [
+        ("rows_left_out", None)
+    ]
+    assert (kept["conditions"][0]["counts"]["tp"], kept["notes"]) == (4, [])
+    assert "has no row 6 to skip" in refusal(path, series=deciding(skip_rows=[6]))
+    assert "both skipped and kept" in refusal(path, series=deciding(skip_rows=[5], keep_rows=[5]))
+
+
+def test_a_match_that_may_well_be_chance_is_counted_with_a_note(save):
+    path = save("r.json", json.dumps({"marked": [4.1, 5.2, 6.9, 4.6, 5.2], "plain": [0.5]}))
+    result = run(path, series=TWO_COLUMNS)
+    assert result["conditions"][0]["counts"]["tp"] == 5
+    assert [note["code"] for note in result["notes"]] == ["last_row_may_be_summary"]
+
+
+@pytest.mark.parametrize("score", [0, 1, 4.25, 5.123456789, 1e300, "inf"])
+def test_a_constant_column_is_no_summary_of_itself(score, save):
+    path = save("r.csv", table({"marked": [score] * 30, "plain": [0.5] * 30}))
+    assert counts(path, series=TWO_COLUMNS)["tn"] == 30
+
+
+HONEST = {
+    "whole numbers": lambda chance: round(chance.gauss(2, 1.5)),
+    "one decimal": lambda chance: round(chance.gauss(2, 1.5), 1),
+    "two decimals": lambda chance: round(chance.gauss(2, 1.5), 2),
+    "unrounded": lambda chance: chance.gauss(2, 1.5),
+    "p-values": lambda chance: float(f"{chance.random() ** 8:.2g}"),
+    "z-scores of one length": lambda chance: sum(chance.random() < 0.25 for _ in range(48)) / 3 - 4,
+    "verdicts": lambda chance: chance.randrange(2),
+}
+
+
+def false_refusals(score, tables, save, *, as_lists=False):
+    """How many honest tables are refused. Lists of different lengths are judged one by one."""
+    chance, refused = random.Random(14), 0
+    for _ in range(tables):
+        size = chance.choice([3, 5, 10, 30, 100])
+        sizes = {"marked": size, "plain": size + as_lists}
+        scores = {name: [score(chance) for _ in range(n)] for name, n in sizes.items()}
+        refused += bool(doubted(save("r.json", json.dumps(scores))))
+    return refused
+
+
+@pytest.mark.parametrize("score", HONEST.values(), ids=HONEST)
+def test_honest_random_tables_are_not_refused(score, save):
+    assert false_refusals(score, 30, save) == 0
