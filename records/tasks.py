@@ -8,6 +8,7 @@ from django.conf import settings
 from records.models import Heartbeat, Job
 from records.services import (
     heartbeats,
+    holds,
     jobs,
     people,
     regeneration,
@@ -37,7 +38,8 @@ def run_job(job_id: int) -> None:
         finally:
             _tally_slots.release()
         # For any tally that found no slot.
-        jobs.sweep()
+        holds.release_due()
+    jobs.sweep()
 
 
 @shared_task(name="records.sweep")

@@ -74,6 +74,7 @@ tally_mapping            reporter  GET 404
 abandon_tally            reporter  POST 404
 
 review_evaluation        editor    POST 422
+release_evaluation       editor    GET 302  POST 302
 add_note                 editor    GET 200  POST 422
 withdraw_record          editor    GET 200  POST 422
 confirm_record           editor    GET 200  POST 422
@@ -142,6 +143,8 @@ api:tally-list                 reporter  POST 415
 api:tally-detail               reporter  GET 404
 
 api:editorial-approve          editor    POST 422
+api:editorial-hold             editor    POST 422
+api:editorial-release          editor    POST 422
 api:editorial-return           editor    POST 422
 api:editorial-notes            editor    POST 422
 api:editorial-withdraw         editor    POST 422

@@ -15,6 +15,7 @@ from rest_framework.serializers import (
     ListField,
     RegexField,
     Serializer,
+    SerializerMethodField,
 )
 
 from records import models
@@ -22,6 +23,7 @@ from records.api.pagination import NEXT
 from records.domain import formats
 from records.domain.document import Document
 from records.domain.export import timestamp
+from records.selectors import records
 
 SHA256 = "^[0-9a-f]{64}$"
 
@@ -144,6 +146,20 @@ class LoggedReviewSerializer(SourceReviewSerializer):
     job = JobSerializer(help_text="Regenerates the export of each record that cites the source.")
 
 
+class HoldSerializer(Serializer[Any]):
+    """An approval that waits for release."""
+
+    url = SerializerMethodField(help_text="The record's address, once it is released.")
+    approved_by = CharField(source="approved_by.byline")
+    publish_at = TimestampField(allow_null=True, help_text="Null if it waits for `release`.")
+    stopped_by = NullIfBlankField(
+        help_text="Why the timer was stopped: `approver`, `source`, `supersedes` or `invalid`."
+    )
+
+    def get_url(self, hold: models.Hold) -> str:
+        return records.url(hold.pk)
+
+
 class EvaluationSerializer(Serializer[Any]):
     """One experiment as staff see it."""
 
@@ -152,6 +168,13 @@ class EvaluationSerializer(Serializer[Any]):
     revision = IntegerField(source="revision.number")
     edition = IntegerField(source="edition.number", allow_null=True)
     document = DocumentField(source="revision.document")
+    hold = HoldSerializer(required=False, help_text="Only while the state is `held`.")
+
+    def to_representation(self, evaluation: models.Evaluation) -> dict[str, Any]:
+        fields = super().to_representation(evaluation)
+        if fields["hold"] is None:
+            del fields["hold"]
+        return fields
 
 
 class SubmittedNoticeSerializer(Serializer[Any]):

@@ -1,8 +1,10 @@
 """What each editorial action and public query takes, whichever interface it comes through."""
 
+import re
+from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, PlainValidator
 
 from records.domain import matching
 from records.domain.document import Kind
@@ -17,10 +19,13 @@ from records.domain.fields import (
     Slug,
     Text,
     Title,
+    described,
     refusal,
 )
 
 LONGEST_SEARCH = 200
+# RFC 3339. Later years are refused, since a change of time zone overflows the calendar's last.
+_INSTANT = r"[12]\d{3}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[+-]\d\d:[0-5]\d)"
 
 
 def _long_enough(text: str) -> str:
@@ -41,6 +46,15 @@ def _whole_date(text: str) -> str:
     return text
 
 
+def _instant(value: object) -> datetime:
+    if not (isinstance(value, str) and re.fullmatch(_INSTANT, value.upper(), re.ASCII)):
+        raise refusal("invalid", "Give a time with its offset, such as 2027-03-04T06:00:00+01:00.")
+    return datetime.fromisoformat(value.upper())
+
+
+Instant = Annotated[datetime, PlainValidator(_instant), described("string", format="date-time")]
+
+
 class OnRevision(Shape):
     revision: Count = Field(description="The revision that you read.")
 
@@ -55,11 +69,16 @@ class Submit(OnRevision):
     correction: Notice | None = Field(None, description="Needed after the first edition.")
 
 
-class Approve(OnRevision):
+class Approval(OnRevision):
     alone: Flag = Field(False, description="Accepted only when every active editor contributed.")
     as_of: Count | None = Field(
         None, description="A source review's id. A cited source that changed since is a conflict."
     )
+    publish_at: Instant | None = Field(None, description="Hold it, and release it at this time.")
+
+
+class Approve(Approval):
+    hold: Flag = Field(False, description="Publish nothing until an editor releases it.")
 
 
 class Return(OnRevision):

@@ -3,6 +3,7 @@
 from records.models.changelog import Action, ChangeLogEntry, Interface
 from records.models.editions import Citation, Condition, Correction, Edition
 from records.models.evaluations import Evaluation, Revision, State, Status
+from records.models.holds import Hold
 from records.models.jobs import Heartbeat, Job, Tally
 from records.models.ledger import Checkpoint, Export, Installation, LedgerEntry, TreeNode
 from records.models.lifecycle import Transition
@@ -28,6 +29,7 @@ __all__ = [
     "Finding",
     "FormSubmission",
     "Heartbeat",
+    "Hold",
     "Installation",
     "Interface",
     "Job",

@@ -18,13 +18,15 @@ class State(models.TextChoices):
 
     DRAFT = "draft"
     IN_REVIEW = "in_review", "In review"
+    HELD = "held"
     PUBLISHED = "published"
     WITHDRAWN = "withdrawn"
     DISCARDED = "discarded"
 
 
+SUBMITTED = (State.IN_REVIEW, State.HELD)
 # The newest revision is work that may yet be published.
-UNPUBLISHED = (State.DRAFT, State.IN_REVIEW)
+UNPUBLISHED = (State.DRAFT, *SUBMITTED)
 
 
 class Status(models.TextChoices):
@@ -105,6 +107,10 @@ class Evaluation(models.Model):
         return cast(
             Document, (self.live.revision if self.state == State.WITHDRAWN else self.head).document
         )
+
+    @property
+    def is_submitted(self) -> bool:
+        return self.state in SUBMITTED
 
     @property
     def has_unpublished_work(self) -> bool:

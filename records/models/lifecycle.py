@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 from records.models.changelog import Action
-from records.models.evaluations import UNPUBLISHED, Evaluation, State
+from records.models.evaluations import SUBMITTED, UNPUBLISHED, Evaluation, State
 from records.models.people import Role
 
 # For each state that allows an action, the state that follows. None leaves even the ETag alone.
@@ -39,8 +39,11 @@ class Transition(Rule, Enum):
     SAVE = Role.REPORTER, Action.SAVED, _in(EDITABLE, to=State.DRAFT)
     SUBMIT = Role.REPORTER, Action.SUBMITTED, _in([State.DRAFT], to=State.IN_REVIEW)
     DISCARD = Role.REPORTER, Action.DISCARDED, _in(UNPUBLISHED, to=State.DISCARDED)
-    RETURN = Role.EDITOR, Action.RETURNED, _in([State.IN_REVIEW], to=State.DRAFT)
+    RETURN = Role.EDITOR, Action.RETURNED, _in(SUBMITTED, to=State.DRAFT)
     APPROVE = Role.EDITOR, Action.APPROVED, _in([State.IN_REVIEW], to=State.PUBLISHED)
+    HOLD = Role.EDITOR, Action.HELD, _in([State.IN_REVIEW], to=State.HELD)
+    RENEW = Role.EDITOR, Action.HOLD_RENEWED, _in([State.HELD], to=State.HELD)
+    RELEASE = Role.EDITOR, Action.RELEASED, _in([State.HELD], to=State.PUBLISHED)
     REDACT = Role.EDITOR, Action.REDACTED, {s: s for s in State} | _in(UNPUBLISHED, to=State.DRAFT)
     # These need a published edition.
     NOTE = Role.EDITOR, Action.NOTED, _in(State), True

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Exists, IntegerField, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models import Exists, F, IntegerField, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
 from django.db.models.lookups import Exact
 
@@ -57,6 +57,15 @@ def submitted(user: User) -> Page[Evaluation]:
     """This person's work that waits for someone else."""
     rows = _in_review().filter(_worked_on_by(user))
     return _first(rows.exclude(_open_to(user)) if user.is_editor else rows)
+
+
+def held(user: User) -> Page[Evaluation]:
+    """Every hold for an editor, and a reporter's own. Stopped ones come first, then the soonest."""
+    rows = Evaluation.objects.filter(state=State.HELD).select_related("hold__approved_by")
+    if not user.is_editor:
+        rows = rows.filter(_worked_on_by(user))
+    soonest = F("hold__publish_at").asc(nulls_last=True)
+    return _first(rows.order_by("-hold__stopped_by", soonest, "updated_at"))
 
 
 def unconfirmed(*, cursor: int | None = None, limit: int = SHOWN) -> Page[Unconfirmed]:

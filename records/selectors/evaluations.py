@@ -1,5 +1,7 @@
 """Evaluations as staff see them. Nothing here may reach the public."""
 
+from datetime import datetime
+
 from django.db.models import Q, QuerySet, Subquery
 
 from records.domain.refusals import NotFound
@@ -57,5 +59,10 @@ def has_second_editor(contributors: list[User]) -> bool:
     return people.editors().exclude(pk__in=[person.pk for person in contributors]).exists()
 
 
+def corrected_or_withdrawn(record_id: str, *, since: datetime) -> bool:
+    changed = Q(edition__published_at__gt=since) | Q(withdrawal__withdrawn_at__gt=since)
+    return Evaluation.objects.filter(changed, pk=record_id).exists()
+
+
 def _evaluations() -> QuerySet[Evaluation]:
-    return Evaluation.objects.select_related("revision", "edition__revision")
+    return Evaluation.objects.select_related("revision", "edition__revision", "hold__approved_by")

@@ -16,13 +16,21 @@ from records.models import (
     Finding,
     Revision,
     SourceReview,
-    State,
 )
 from records.selectors import evaluations, notices, reruns, sources
 from records.selectors.paging import Page
 
 SHOWN = 25
-EVENTS = (Action.SUBMITTED, Action.RETURNED, Action.APPROVED, Action.DISCARDED)
+EVENTS = (
+    Action.SUBMITTED,
+    Action.RETURNED,
+    Action.APPROVED,
+    Action.HELD,
+    Action.HOLD_RENEWED,
+    Action.HOLD_ENDED,
+    Action.RELEASED,
+    Action.DISCARDED,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +40,7 @@ class Step:
     changes: list[dict[str, Any]]
     # Submitting a correction saves the same document again, with its notice, as the next revision.
     submitted_as: Revision | None
-    # The log entries that submitted, returned, approved or discarded it, oldest first.
+    # The log entries that moved it from state to state, oldest first.
     events: list[ChangeLogEntry]
     # The edition that it copies, where it was saved by discarding changes.
     restores: int | None
@@ -115,7 +123,7 @@ def preview(evaluation: Evaluation, catalogue: sources.Catalogue) -> dict[str, A
     if missing(document, need=Need.CALCULATE):
         return None
     said = notices.of_records([evaluation.pk])[evaluation.pk]
-    if evaluation.state == State.IN_REVIEW and evaluation.head.notice:
+    if evaluation.is_submitted and evaluation.head.notice:
         said["corrections"].append(evaluation.head.notice)
     live = evaluation.edition
     source_changed = live is not None and (

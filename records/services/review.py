@@ -1,24 +1,44 @@
-"""What an editor does with work in review: publish it, or send it back."""
+"""What an editor does with work in review: publish it, hold it, or send it back."""
 
 from records.domain import actions
 from records.domain.parsing import parse
+from records.domain.problems import invalid
 from records.domain.refusals import Forbidden
 from records.domain.validation import Need
 from records.models import Evaluation, Transition, User
 from records.selectors import evaluations, sources
-from records.services import documents, publishing, states
+from records.services import documents, holds, publishing, states
 from records.services.actors import Actor
 from records.services.lock import writing
 
 
 @writing()
 def approve(*, evaluation_id: str, data: object, actor: Actor) -> Evaluation:
-    """Publish exactly the revision that the editor read."""
+    """Publish, or hold, exactly the revision that the editor read."""
     editor = actor.require(Transition.APPROVE.role)
     request = parse(actions.Approve, data)
-    evaluation = states.expect(Transition.APPROVE, evaluation_id, request.revision)
+    # Elsewhere blank means absent. Here a script's unset variable would then break an embargo.
+    for name in ("hold", "publish_at"):
+        if isinstance(data, dict) and isinstance(data.get(name), str) and not data[name].strip():
+            raise invalid(f"/{name}", "invalid", "This is blank. Fill it in, or leave it out.")
+    transition = Transition.HOLD if request.hold or request.publish_at else Transition.APPROVE
+    evaluation = states.expect(transition, evaluation_id, request.revision)
     _check_approval(evaluation, editor, request)
-    publishing.publish(Transition.APPROVE, evaluation, editor, actor)
+    if transition is Transition.HOLD:
+        holds.place(transition, evaluation, editor, request.publish_at, actor)
+    else:
+        publishing.publish(transition, evaluation, editor, actor)
+    return evaluation
+
+
+@writing()
+def renew_hold(*, evaluation_id: str, data: object, actor: Actor) -> Evaluation:
+    """Approve a held revision afresh, with a new time or none. This editor becomes its approver."""
+    editor = actor.require(Transition.RENEW.role)
+    request = parse(actions.Approval, data)
+    evaluation = states.expect(Transition.RENEW, evaluation_id, request.revision)
+    _check_approval(evaluation, editor, request)
+    holds.place(Transition.RENEW, evaluation, editor, request.publish_at, actor)
     return evaluation
 
 
@@ -31,7 +51,7 @@ def send_back(*, evaluation_id: str, data: object, actor: Actor) -> Evaluation:
     return evaluation
 
 
-def _check_approval(evaluation: Evaluation, editor: User, request: actions.Approve) -> None:
+def _check_approval(evaluation: Evaluation, editor: User, request: actions.Approval) -> None:
     contributors = evaluations.contributors(evaluation)
     if editor in contributors:
         _require_alone(contributors, request.alone)

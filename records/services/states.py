@@ -3,7 +3,7 @@
 from django.utils import timezone
 
 from records.domain.refusals import Conflict
-from records.models import Evaluation, State, Transition
+from records.models import Action, Evaluation, State, Transition
 from records.selectors import evaluations
 from records.services import changelog
 from records.services.actors import Actor
@@ -36,6 +36,11 @@ def require(transition: Transition, evaluation: Evaluation) -> None:
 def apply(transition: Transition, evaluation: Evaluation, actor: Actor, comment: str = "") -> None:
     """Move the evaluation to its next state, and log the action."""
     if state := transition.next_state(evaluation):
+        if evaluation.state == State.HELD and state != State.HELD:
+            evaluation.hold.delete()
+            evaluation.refresh_from_db(fields=["hold"])
+            if transition is not Transition.RELEASE:
+                changelog.record(Action.HOLD_ENDED, actor, evaluation)
         move(evaluation, state)
     changelog.record(transition.logged_as, actor, evaluation, comment=comment)
 

@@ -1,6 +1,10 @@
+from typing import Any
+
 from django import template
 
 from records.models import Evaluation, Transition, User
+from records.selectors import records
+from records.services import holds
 
 register = template.Library()
 
@@ -11,4 +15,16 @@ def allowed_actions(evaluation: Evaluation, user: User) -> dict[str, bool]:
     return {
         each.name.lower(): user.has_role(each.role) and each.applies_to(evaluation)
         for each in Transition
+    }
+
+
+@register.inclusion_tag("desk/parts/hold.html")
+def hold_banner(evaluation: Evaluation) -> dict[str, Any]:
+    if not Transition.RELEASE.applies_to(evaluation):
+        return {}
+    return {
+        "evaluation": evaluation,
+        "hold": evaluation.hold,
+        "obstacle": holds.obstacle(evaluation),
+        "address": records.url(evaluation.pk),
     }

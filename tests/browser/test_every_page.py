@@ -36,6 +36,8 @@ def by_route(newsroom, values):
                 yield caller.send(method, address(name, parameters, values))
     yield admin.send("GET", at("account_logout"))
     yield admin.send("GET", at("review_evaluation", newsroom.submit(newsroom.draft())))
+    held = newsroom.approve(newsroom.submit(newsroom.draft()), hold=True)
+    yield admin.send("GET", at("release_evaluation", held))
     yield public.send("POST", at("add_source"))
 
 

@@ -4,24 +4,27 @@ import pytest
 from django.db import transaction
 
 from records.domain.refusals import Conflict, Forbidden
-from records.models import Transition
+from records.models import Hold, Transition
 from records.selectors import evaluations
-from records.services import drafting, notices, redaction, review
+from records.services import drafting, holds, notices, redaction, review
 from tests.newsroom import NOTICE, document
 
 SOURCE = "synthid-toolkit"
 # The state that follows, or a dash for a refusal. "+" marks work on a published record.
 TABLE = """
-action    role      draft      in_review  published  draft+     in_review+  withdrawn  discarded
-save      reporter  draft      draft      draft      draft      draft       -          -
-submit    reporter  in_review  -          -          in_review  -           -          -
-discard   reporter  discarded  discarded  -          published  published   -          -
-return    editor    -          draft      -          -          draft       -          -
-approve   editor    -          published  -          -          published   -          -
-redact    editor    draft      draft      published  draft      draft       withdrawn  discarded
-note      editor    -          -          published  draft      in_review   withdrawn  -
-confirm   editor    -          -          published  draft      in_review   -          -
-withdraw  editor    -          -          withdrawn  withdrawn  withdrawn   -          -
+action   role     draft     in_review held      published draft+    held+     withdrawn discarded
+save     reporter draft     draft     draft     draft     draft     draft     -         -
+submit   reporter in_review -         -         -         in_review -         -         -
+discard  reporter discarded discarded discarded -         published published -         -
+return   editor   -         draft     draft     -         -         draft     -         -
+approve  editor   -         published -         -         -         -         -         -
+hold     editor   -         held      -         -         -         -         -         -
+renew    editor   -         -         held      -         -         held      -         -
+release  editor   -         -         published -         -         published -         -
+redact   editor   draft     draft     draft     published draft     draft     withdrawn discarded
+note     editor   -         -         -         published draft     held      withdrawn -
+confirm  editor   -         -         -         published draft     held      -         -
+withdraw editor   -         -         -         withdrawn withdrawn withdrawn -         -
 """
 (_, _, *STARTS), *ROWS = filter(None, map(str.split, TABLE.splitlines()))
 
@@ -42,6 +45,12 @@ def take(newsroom, action, evaluation, by):
             return newsroom.on_newest(review.send_back, evaluation, by, comment="Not yet.")
         case "approve":
             return newsroom.approve(evaluation, by)
+        case "hold":
+            return newsroom.approve(evaluation, by, hold=True)
+        case "renew":
+            return newsroom.on_newest(review.renew_hold, evaluation, by)
+        case "release":
+            return newsroom.on_newest(holds.release, evaluation, by)
         case "redact":
             request = {"text": "Mallory", "reason": "A name."}
             return newsroom.act(redaction.redact_evaluation, evaluation, by, **request)
@@ -58,6 +67,7 @@ def reach(newsroom, start):
     steps = {
         "draft": [],
         "in_review": ["submit"],
+        "held": ["submit", "hold"],
         "published": ["submit", "approve"],
         "withdrawn": ["submit", "approve", "withdraw"],
         "discarded": ["discard"],
@@ -89,6 +99,7 @@ def test_each_action_leads_where_the_table_says(newsroom, start):
             try:
                 take(newsroom, action, evaluation, getattr(newsroom, role))
                 outcome = evaluations.get(evaluation.pk).state
+                assert Hold.objects.exists() == (outcome == "held")
             except Conflict:
                 outcome = "-"
             transaction.set_rollback(True)

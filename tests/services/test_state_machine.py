@@ -10,32 +10,54 @@ import pytest
 from django.conf import settings
 from django.db import connection
 from django.test import Client
+from django.utils import timezone
 
 from records.domain.problems import Invalid
 from records.domain.redaction import FIXED_FIELDS
 from records.domain.refusals import Refused
-from records.models import Job
+from records.models import Evaluation, Hold, Job
 from records.selectors import evaluations, texts
-from records.services import drafting, notices, redaction, regeneration, reports, review, sources
+from records.services import (
+    drafting,
+    holds,
+    notices,
+    redaction,
+    regeneration,
+    reports,
+    review,
+    sources,
+)
 from records.services.verification import inside
 from tests.newsroom import READER, document
 
 SOURCE = "synthid-toolkit"
+LATER = "2099-01-01T00:00:00Z"
 EDITORS_ONLY = {"approve", "send_back", "note", "withdraw", "redact", "confirm", "review_source"}
+EDITORS_ONLY |= {"hold", "renew", "release"}
 WEIGHTS = {
     "create": 0.7,
     "save": 3,
     "submit": 12,
-    "approve": 25,
+    "approve": 20,
+    "hold": 25,
+    "renew": 15,
+    "release": 8,
+    "time_passes": 8,
     "send_back": 5,
     "discard": 2,
     "note": 2,
     "withdraw": 1,
     "redact": 2,
-    "confirm": 10,
+    "confirm": 5,
     "review_source": 1.5,
     "regenerate": 1,
     "report": 1,
+}
+
+LIKELY_IN = {
+    "submit": "draft",
+    **dict.fromkeys(["approve", "hold"], "in_review"),
+    **dict.fromkeys(["renew", "release", "time_passes"], "held"),
 }
 
 
@@ -49,6 +71,7 @@ class Machine:
         self.written, self.pending, self.authors = {}, {}, {}
         self.editions, self.client = Counter(), Client()
         self.create(None, newsroom.reporter)
+        self.untried, self.known = set(WEIGHTS), Evaluation.objects.in_bulk()
 
     def word(self, evaluation):
         self.written[evaluation.pk].append(word := next(self.words))
@@ -82,6 +105,29 @@ class Machine:
     def approve(self, evaluation, actor):
         self.newsroom.approve(evaluation, by=actor)
         assert actor not in self.authors[evaluation.pk]
+        self.publish(evaluation)
+
+    def hold(self, evaluation, actor):
+        self.newsroom.approve(evaluation, by=actor, publish_at=LATER)
+        assert actor not in self.authors[evaluation.pk]
+
+    def renew(self, evaluation, actor):
+        self.newsroom.on_newest(review.renew_hold, evaluation, actor, publish_at=LATER)
+        assert actor not in self.authors[evaluation.pk]
+
+    def release(self, evaluation, actor):
+        self.newsroom.on_newest(holds.release, evaluation, actor)
+        self.publish(evaluation)
+
+    def time_passes(self, evaluation, _):
+        """This evaluation's time comes. The sweep sees every hold, and must publish no other."""
+        Hold.objects.filter(pk=evaluation.pk).update(publish_at=timezone.now())
+        holds.release_due()
+        if evaluation.state != "held" or evaluations.get(evaluation.pk).state != "published":
+            raise Refused
+        self.publish(evaluation)
+
+    def publish(self, evaluation):
         self.public.update(self.pending[evaluation.pk])
         self.authors[evaluation.pk] = set()
         self.editions[evaluation.pk] += 1
@@ -131,12 +177,19 @@ class Machine:
     def attempt(self):
         """Try one action, and return its name if it was allowed."""
         cast = self.newsroom
-        [name] = self.random.choices(list(WEIGHTS), list(WEIGHTS.values()))
-        actor = self.random.choice([cast.reporter, cast.editor, cast.other_editor, cast.admin])
+        # Those that have yet to succeed are tried more often, so that a short run has them all.
+        weights = [each * (5 if name in self.untried else 1) for name, each in WEIGHTS.items()]
+        [name] = self.random.choices(list(WEIGHTS), weights)
+        # Editors seldom write, or soon none of them could approve.
+        reporters = [cast.reporter] * (1 if name in EDITORS_ONLY else 9)
+        actor = self.random.choice([*reporters, cast.editor, cast.other_editor, cast.admin])
         # Mostly the oldest one that is still alive, so that it gets a long history.
-        known = [evaluations.get(pk) for pk in self.written]
+        known = [self.known[pk] for pk in self.written]
         alive = [each for each in known if each.state not in ("withdrawn", "discarded")]
         evaluation = self.random.choice(known + alive[:1] * 3 * len(known))
+        # Most attempts in the wrong state are skipped, since they would take most of the time.
+        if evaluation.state != LIKELY_IN.get(name, evaluation.state) and self.random.random() < 0.9:
+            return None
         words = len(self.written[evaluation.pk])
         try:
             getattr(self, name)(evaluation, actor)
@@ -144,6 +197,8 @@ class Machine:
             del self.written[evaluation.pk][words:]
             return None
         assert not (actor is cast.reporter and name in EDITORS_ONLY)
+        self.untried.discard(name)
+        self.known = Evaluation.objects.in_bulk()
         return name
 
     def public_paths(self, pages):

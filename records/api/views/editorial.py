@@ -20,7 +20,7 @@ from records.domain.fields import Slug
 from records.domain.parsing import parse
 from records.models import Evaluation, Role, Transition
 from records.selectors import desk
-from records.services import drafting, notices, redaction, review
+from records.services import drafting, holds, notices, redaction, review
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
@@ -62,18 +62,40 @@ class EditorialViewSet(ViewSet):
 
     @_schema(
         "approve",
-        "Approve and publish",
+        "Approve, and publish or hold",
         actions.Approve,
         {403: "You are not an editor, or you saved one of these revisions.", 409: STALE},
     )
     @action(["post"], detail=True, permission_classes=_permitted(Transition.APPROVE))
     def approve(self, request: Request, id: str) -> Response:
-        """Publishes exactly this revision.
+        """Publishes exactly this revision, or with `hold` or `publish_at` makes it `held`.
 
         `alone` is accepted only when every active editor worked on it, and the record then says
         that no second editor checked it.
         """
         return _run(review.approve, request, id)
+
+    @_schema(
+        "renew_hold",
+        "Renew a hold",
+        actions.Approval,
+        {403: "You are not an editor, or you saved one of these revisions.", 409: STALE},
+    )
+    @action(["post"], detail=True, permission_classes=_permitted(Transition.RENEW))
+    def hold(self, request: Request, id: str) -> Response:
+        """Approves a held revision again, in your name, with a new `publish_at` or none."""
+        return _run(review.renew_hold, request, id)
+
+    @_schema(
+        "release",
+        "Release a held revision",
+        actions.OnRevision,
+        {409: f"{STALE} Or it can no longer be published as it was approved."},
+    )
+    @action(["post"], detail=True, permission_classes=_permitted(Transition.RELEASE))
+    def release(self, request: Request, id: str) -> Response:
+        """Publishes it now, credited to the editor who approved it."""
+        return _run(holds.release, request, id)
 
     @_schema("return_for_changes", "Return for changes", actions.Return, {409: STALE})
     @action(

@@ -90,7 +90,7 @@ class _Batch:
             yield "it is not serving the export that the ledger says is current."
 
         log = self.log[record.pk]
-        approvals = {(e.edition, e.revision, e.user) for e in log if e.action == Action.APPROVED}
+        approvals = _approvals(log)
         for edition in editions:
             export = json.loads(bytes(self.latest[edition.id]))
             for fault in self._edition_faults(edition, export):
@@ -114,6 +114,7 @@ class _Batch:
             if export[part] != value:
                 yield f"its stored {part} and its export differ."
         logged = Counter(e.action for e in log)
+        logged[Action.APPROVED] += logged[Action.RELEASED]
         for action, expected in {
             Action.CREATED: 1,
             Action.APPROVED: len(editions),
@@ -160,3 +161,13 @@ def _rows_by(parent: str, rows: QuerySet[Any], *fields: str) -> defaultdict[Any,
     for row in rows.values_list(parent, *fields, named=True):
         grouped[row[0]].append(row)
     return grouped
+
+
+def _approvals(log: list[Any]) -> set[tuple[int, int, int]]:
+    """Edition, revision and approver. A release is credited to an editor who held that revision."""
+    released = {e.revision: e.edition for e in log if e.action == Action.RELEASED}
+    return {(e.edition, e.revision, e.user) for e in log if e.action == Action.APPROVED} | {
+        (released[e.revision], e.revision, e.user)
+        for e in log
+        if e.action in (Action.HELD, Action.HOLD_RENEWED) and e.revision in released
+    }

@@ -52,10 +52,6 @@ class NoticeForm(RevisionForm):
         return {"revision": notice.pop("revision", None), "correction": notice}
 
 
-class ReturnForm(RevisionForm):
-    comment = LongText("What needs to change?", hint="Only staff see this.")
-
-
 class NoteForm(PageForm):
     text = LongText(
         "Note",

@@ -1,4 +1,4 @@
-"""From draft to edition: checking and submitting, then approving or returning; or discarding."""
+"""From draft to edition: submitting, then approving, releasing or returning; or discarding."""
 
 from typing import Any
 
@@ -12,8 +12,10 @@ from records.domain.problems import Invalid
 from records.domain.validation import Need
 from records.models import Evaluation, Role, Transition
 from records.selectors import evaluations, revisions, sources
-from records.services import documents, drafting, review
-from records.web.desk.forms import NoticeForm, ReturnForm, RevisionForm
+from records.services import documents, drafting, holds, review
+from records.services.actors import Actor
+from records.web.desk.decision import HOLDING, PUBLISHING, DecisionForm
+from records.web.desk.forms import NoticeForm, RevisionForm
 from records.web.outcomes import attempt, form_page, posted
 from records.web.staff import actor, signed_in, staff
 
@@ -52,25 +54,17 @@ def check(request: HttpRequest, evaluation_id: str) -> HttpResponse:
 
 @staff(Role.REPORTER)
 def read(request: HttpRequest, evaluation_id: str) -> HttpResponse:
-    form = ReturnForm(posted(request))
+    evaluation = evaluations.get(evaluation_id)
+    form = DecisionForm(posted(request), hold=getattr(evaluation, "hold", None))
     if form.is_bound:
         actor(request).require(Transition.APPROVE.role)
-    decision = request.POST.get("decision")
-    if decision in ("approve", "alone"):
-        service, done = review.approve, "It is published."
-        data = {
-            "revision": request.POST.get("revision"),
-            "as_of": request.POST.get("as_of"),
-            "alone": decision == "alone",
-        }
-    else:
-        service, done, data = review.send_back, "It is returned, with your comment.", form.answers()
-    if attempt(form, lambda: service(evaluation_id=evaluation_id, data=data, actor=actor(request))):
+    if done := attempt(form, lambda: _decide(form, evaluation_id, actor(request))):
         messages.success(request, done)
         return redirect("evaluation", evaluation_id)
 
-    evaluation = evaluations.get(evaluation_id)
-    if not Transition.APPROVE.applies_to(evaluation) and not form.is_bound:
+    if form.is_bound:
+        evaluation = evaluations.get(evaluation_id)  # What refused the form may have changed it.
+    elif not evaluation.is_submitted:
         messages.info(request, "This is not waiting for a review.")
         return redirect("evaluation", evaluation_id)
     contributors = evaluations.contributors(evaluation)
@@ -85,6 +79,24 @@ def read(request: HttpRequest, evaluation_id: str) -> HttpResponse:
         cautions=_named_cautions(reading["export"]) if reading["export"] else [],
         **reading,
     )
+
+
+@staff(Transition.RELEASE.role)
+def release(request: HttpRequest, evaluation_id: str) -> HttpResponse:
+    form = RevisionForm(posted(request))
+    if attempt(
+        form,
+        lambda: holds.release(
+            evaluation_id=evaluation_id, data=form.answers(), actor=actor(request)
+        ),
+    ):
+        messages.success(request, "It is published.")
+        return redirect("evaluation", evaluation_id)
+    evaluation = evaluations.get(evaluation_id)
+    if not Transition.RELEASE.applies_to(evaluation):
+        messages.info(request, "This is not held, so there is nothing to release.")
+        return redirect("evaluation", evaluation_id)
+    return form_page(request, "desk/release.html", form, evaluation=evaluation)
 
 
 @staff(Transition.DISCARD.role)
@@ -103,6 +115,23 @@ def discard(request: HttpRequest, evaluation_id: str) -> HttpResponse:
         messages.info(request, "There is no unpublished work to discard.")
         return redirect("evaluation", evaluation_id)
     return form_page(request, "desk/discard.html", form, evaluation=evaluation)
+
+
+def _decide(form: DecisionForm, evaluation_id: str, editor: Actor) -> str:
+    """Do what the button says, and return a message for the editor."""
+    if form.decision in PUBLISHING:
+        review.approve(evaluation_id=evaluation_id, data=form.approval(), actor=editor)
+        return "It is published."
+    if form.decision in HOLDING:
+        if form.decision.startswith("renew"):
+            review.renew_hold(evaluation_id=evaluation_id, data=form.approval(), actor=editor)
+        else:
+            data = form.approval() | {"hold": True}
+            review.approve(evaluation_id=evaluation_id, data=data, actor=editor)
+        return "It is approved and held."
+    data = {name: form.cleaned_data[name] for name in ("revision", "comment")}
+    review.send_back(evaluation_id=evaluation_id, data=data, actor=editor)
+    return "It is returned, with your comment."
 
 
 def _reading(request: HttpRequest, evaluation: Evaluation) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from records.web.desk import (
 evaluation = [
     path("check", review.check, name="check_evaluation"),
     path("review", review.read, name="review_evaluation"),
+    path("release", review.release, name="release_evaluation"),
     path("discard", review.discard, name="discard_evaluation"),
     path("note", notices.add_note, name="add_note"),
     path("withdraw", notices.withdraw, name="withdraw_record"),
