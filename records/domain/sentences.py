@@ -42,6 +42,10 @@ def scope(export: Json) -> str:
     run = f" by {tester}" if tester else ""
     run += f" {'on' if day.count('-') == 2 else 'in'} {date_in_words(day)}" if day else ""
     run = f" run{run}," if run else ""
+    if "counted_by" in document:
+        # The counts and the threshold are then not the tester's, so the sentence opens with whose.
+        counter = _stated(document, "counted_by") or "someone other than the tester"
+        test = f"counts by {counter}, who applied the threshold to scores from {test}"
     return f"According to {record}{test} of {_subject(document)},{run} {_detector(document)}"
 
 

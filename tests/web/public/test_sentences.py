@@ -151,3 +151,16 @@ def test_a_false_positive_rate_that_the_threshold_was_tuned_to_is_no_measurement
     data = reported(condition("c1", 6, 4, 1, 99))
     data["threshold"] |= {"chosen_on": chosen_on, "target_false_positive_rate": 0.01}
     assert ("false-positive rate of 1%, which was set, not measured" in said(data)) == was_set
+
+
+@pytest.mark.parametrize(
+    ("counted_by", "credited"),
+    [("The Gazette", "The Gazette"), ("undisclosed", "someone other than the tester")],
+)
+def test_the_tester_is_not_credited_with_someone_elses_counts(counted_by, credited):
+    sentence = said(document("kgw", tested_by="A lab", counted_by=counted_by))
+    assert sentence.startswith(
+        f"According to counts by {credited}, who applied the threshold to scores from an "
+        "independent test of KGW green list"
+    )
+    assert "run by A lab" in sentence
