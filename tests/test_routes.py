@@ -42,13 +42,14 @@ healthz                  public    GET 200
 account_login            public    GET 200/302  POST 200/302
 mfa_authenticate         public    GET 302  POST 302
 account_reset_password   public    GET 200
+sign_in_status           public    GET 200
 account_logout           public    GET 302/200  POST 302
 welcome                  public    GET 200  POST 422
 
 desk                     reporter  GET 200
 evaluations              reporter  GET 200
 evaluation               reporter  GET 200
-new_evaluation           reporter  GET 200  POST 302
+new_evaluation           reporter  GET 302  POST 302
 import_evaluation        reporter  GET 200  POST 422
 add_example              reporter  POST 302
 edit_evaluation          reporter  GET 200  POST 400

@@ -50,6 +50,7 @@ class Action(models.TextChoices):
     PASSWORD_CHANGED = "password_changed", "Password changed"
     SECOND_FACTOR_CHANGED = "second_factor_changed", "Second factor changed"
     LINK_ISSUED = "link_issued", "Sign-in link issued"
+    RESET_EMAIL_FAILED = "reset_email_failed", "Password reset email failed"
     TOKEN_CREATED = "token_created", "API token created"
     TOKEN_REVOKED = "token_revoked", "API token revoked"
 

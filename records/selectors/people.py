@@ -1,3 +1,4 @@
+import unicodedata
 from hashlib import sha256
 
 from allauth.mfa.models import Authenticator
@@ -30,6 +31,17 @@ def find(username: str) -> User | None:
     """In any letter case. Compared here, because SQLite knows the cases of A to Z only."""
     wanted = " ".join(User.normalize_username(username).split()).casefold()
     return next((user for user in User.objects.all() if user.username.casefold() == wanted), None)
+
+
+def byline_is_taken(byline: str, *, other_than: User) -> bool:
+    """As a reader would see it. Deactivated people count, because their records name them."""
+    others = User.objects.exclude(pk=other_than.pk).values_list("byline", flat=True)
+    return bool(byline) and _as_read(byline) in map(_as_read, others)
+
+
+def _as_read(byline: str) -> list[str]:
+    text = unicodedata.normalize("NFKC", byline).casefold()
+    return "".join(each for each in text if unicodedata.category(each) != "Cf").split()
 
 
 def editors() -> QuerySet[User]:

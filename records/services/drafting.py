@@ -26,7 +26,7 @@ def create(
     """Start a draft. A repeat with the same key answers with the evaluation that it made."""
     user = actor.require(Role.REPORTER)
     document = without_stale_evidence(edited_from or {}, documents.accept(data, need=Need.DRAFT))
-    digest = sha256(idempotency_key.encode()).hexdigest() if idempotency_key else ""
+    digest = idempotency_digest(idempotency_key)
     if digest and (first := evaluations.first_revision(user, idempotency_digest=digest)):
         # After a redaction there is nothing to compare with, and a refusal would ask for a copy.
         if not first.last_redaction_id and not _same(first.document, document):
@@ -41,6 +41,10 @@ def create(
     states.move(evaluation, State.DRAFT)
     changelog.record(Action.CREATED, actor, evaluation)
     return evaluation
+
+
+def idempotency_digest(key: str) -> str:
+    return sha256(key.encode()).hexdigest() if key else ""
 
 
 @writing()

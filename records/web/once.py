@@ -71,7 +71,7 @@ class Digests:
 
         cookie = request.COOKIES.get(settings.CSRF_COOKIE_NAME)
         answers = keyed_by(cookie) if cookie and (fields or files) else ""
-        return cls(keyed_by(request.POST[TOKEN]), answers)
+        return cls(keyed_by(request.POST.get(TOKEN, "")), answers)
 
 
 class ActOnceMiddleware(MiddlewareMixin):

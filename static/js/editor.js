@@ -56,7 +56,7 @@
     form.addEventListener("focusin", ({ target }) => {
       if (target.name?.startsWith("/")) form.elements.at.value = target.name;
     });
-    form.addEventListener("submit", () => (sending = true));
+    form.addEventListener("submit", (event) => (sending = !event.defaultPrevented));
     addEventListener("beforeunload", (event) => {
       if (unsaved && !sending) event.preventDefault();
       sending = false;
@@ -84,6 +84,13 @@
       detail.isError = false;
     });
     results.addEventListener("htmx:afterSwap", announce);
+    // The errors from pressing Calculate are out of date. The results list what is still wrong.
+    results.addEventListener("htmx:afterSwap", () => {
+      for (const error of document.querySelectorAll(".error-summary, form.document :is(.error, .tag--error)")) error.remove();
+      for (const field of form.querySelectorAll(".field--error")) field.classList.remove("field--error");
+      for (const input of form.querySelectorAll("[aria-invalid]")) input.removeAttribute("aria-invalid");
+      document.title = document.title.replace(/^Error: /, "");
+    });
     form.addEventListener("htmx:sendError", fail);
     form.addEventListener("htmx:timeout", fail);
     // Going back restores what was typed, but not the results that it had.

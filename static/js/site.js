@@ -35,7 +35,8 @@ function reveal(target) {
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   if (button?.dataset.copy) copy(button);
-  // A double click would send the form twice, and a second note or report cannot be taken back.
+  // A double click would send the form twice, and the answer to the second click cannot show
+  // a token or link that the first one made.
   if (button?.form && event.detail > 1) event.preventDefault();
 
   const link = event.target.closest(".error-summary a, a[href^='#f-'], a[href='#needed']");
@@ -45,6 +46,58 @@ document.addEventListener("click", (event) => {
     reveal(target);
   }
 });
+
+// A form that holds typing is sent only once the site says that it can take it. Until then the
+// typing stays in the page, so none of it is ever put in the browser's storage.
+const addresses = document.currentScript.dataset;
+const typedIn = new WeakSet();
+const checking = new WeakSet();
+let cleared = null;
+
+async function obstacle() {
+  try {
+    const reply = await fetch(addresses.status, { signal: AbortSignal.timeout(15000) });
+    const status = await reply.json();
+    if (status.signed_in || !addresses.signIn) return null;
+  } catch {
+    return ["Not sent: the site did not answer. What you typed is still here. Keep this page open, and try again."];
+  }
+  const link = Object.assign(document.createElement("a"), { href: addresses.signIn, target: "_blank" });
+  link.append("Sign in, in a new tab");
+  return ["Not sent: your sign-in has expired. What you typed is still here. ", link, ", then try again."];
+}
+
+async function sendWhenSafe(form, button) {
+  checking.add(form);
+  form.querySelector("[data-not-sent]")?.remove();
+  const message = await obstacle();
+  checking.delete(form);
+  if (message) {
+    const banner = Object.assign(document.createElement("p"), { className: "banner banner--warning", role: "alert", tabIndex: -1 });
+    banner.dataset.notSent = "";
+    banner.append(...message);
+    form.append(banner);
+    banner.focus();
+  } else {
+    cleared = form;
+    form.requestSubmit(button);
+    cleared = null;
+  }
+}
+
+document.addEventListener("input", ({ target }) => target.form && typedIn.add(target.form));
+document.addEventListener(
+  "submit",
+  (event) => {
+    const form = event.target;
+    const holdsTyping = typedIn.has(form) || "unsaved" in form.dataset;
+    const needsCheck = form.matches("[method=post]:not([hx-post])") && !form.querySelector("[type=password]");
+    if (!holdsTyping || !needsCheck || form === cleared) return;
+    event.preventDefault();
+    if (!checking.has(form)) sendWhenSafe(form, event.submitter);
+  },
+  { capture: true },
+);
 
 document.addEventListener("htmx:load", revealCopyButtons);
 revealCopyButtons();

@@ -23,7 +23,7 @@ PUBLIC = f"""
 /records/RECORD/editions/1/rates.svg /records/RECORD/report /records/BIG /records/BIG/history
 """
 STAFF = """
-/desk /desk/evaluations /desk/evaluations?state=draft /desk/evaluations/new /desk/log
+/desk /desk/evaluations /desk/evaluations?state=draft /desk/evaluations/new?form=1 /desk/log
 /desk/log?action=approved /desk/log?person=editor /desk/log?since=2020-01-01 /desk/sources
 /desk/sources/synthid-toolkit /desk/sources/kirchenbauer-watermark /desk/changed-sources
 /desk/sources/synthid-toolkit/progress /desk/sources/synthid-toolkit/redact /desk/reports

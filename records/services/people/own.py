@@ -10,8 +10,7 @@ from records.selectors import people
 from records.services import changelog
 from records.services.actors import Actor
 from records.services.lock import writing
-from records.services.people import access
-from records.services.people.answers import Answers
+from records.services.people import access, validation
 from records.services.people.team import enrol
 
 
@@ -19,20 +18,21 @@ def create_first_admin(
     *, secret: str, username: str, byline: str, email: str, password: str, password_again: str
 ) -> User:
     people.link(secret, first_admin=True)
-    answers = Answers()
-    user = User(
-        username=answers.new_username(username),
-        byline=answers.byline(byline),
-        email=answers.email(email),
-        role=Role.ADMIN,
+    typed = validation.FirstAdmin.check(
+        username=username,
+        byline=byline,
+        email=email,
+        password=password,
+        password_again=password_again,
     )
-    answers.password(password, again=password_again, user=user)
-    answers.check()
+    user = User(
+        username=typed["username"], byline=typed["byline"], email=typed["email"], role=Role.ADMIN
+    )
     user.set_password(password)
     with writing():
         people.link(secret).delete()
-        answers.new_username(username)
-        answers.check()
+        # Again, because either may have been taken while the password was hashed.
+        validation.NewPerson.check(username=username, byline=byline, role=user.role)
         return enrol(user, Actor(user, Interface.WEB))
 
 
@@ -42,26 +42,23 @@ def join(
     """Spend a link on a new password. Someone new also gives their byline and email address."""
     user = people.link(secret, first_admin=False).user
     assert user is not None
-    answers = Answers()
     is_new = not user.has_usable_password()
-    if is_new:
-        user.byline, user.email = answers.byline(byline), answers.email(email)
-    answers.password(password, again=password_again, user=user)
-    answers.check()
+    (validation.Joining if is_new else validation.NewPassword).check(
+        user, byline=byline, email=email, password=password, password_again=password_again
+    )
     hashed = make_password(password)
     with writing():
         # Of two requests with one link, the second finds it gone.
         people.link(secret)
         actor = Actor(user, Interface.WEB)
         if is_new:
-            change_details(byline=user.byline, email=user.email, actor=actor)
+            change_details(byline=byline, email=email, actor=actor)
         return _store_password(hashed, actor, comment="With a one-time link")
 
 
 def change_password(*, password: str, password_again: str, actor: Actor) -> User:
-    answers = Answers()
-    answers.password(password, again=password_again, user=actor.require(Role.REPORTER))
-    answers.check()
+    user = access.require_self(actor)
+    validation.NewPassword.check(user, password=password, password_again=password_again)
     hashed = make_password(password)
     with writing():
         return _store_password(hashed, actor)
@@ -71,9 +68,8 @@ def change_password(*, password: str, password_again: str, actor: Actor) -> User
 def change_details(*, byline: str, email: str, actor: Actor) -> User:
     """What is already published keeps the byline that it had."""
     user = access.require_self(actor)
-    answers = Answers()
-    byline, email = answers.byline(byline), answers.email(email)
-    answers.check()
+    typed = validation.Details.check(user, byline=byline, email=email)
+    byline, email = typed["byline"], typed["email"]
     changes = []
     if byline != user.byline:
         changes.append(f"Byline changed from “{user.byline}” to “{byline}”.")

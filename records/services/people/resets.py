@@ -13,35 +13,43 @@ from records.models import Action, Interface, User
 from records.services import changelog
 from records.services.actors import Actor
 from records.services.lock import writing
-from records.services.people.answers import Answers
+from records.services.people import validation
 from records.services.people.links import new_link
 
 RESET_LIFE = timedelta(hours=1)
+ANONYMOUS = Actor(None, Interface.WEB)
 
 logger = logging.getLogger(__name__)
 
 
 def email_reset_links(*, email: str) -> threading.Thread:
     """Works in a thread, so that the time taken does not show whether the address is known."""
-    answers = Answers()
-    address = answers.email(answers.line("email", email, longest=254, missing="Enter an address."))
-    answers.check()
-    thread = threading.Thread(target=_send, args=[address], daemon=True)
+    address = validation.ResetRequest.check(email=email)["email"]
+    thread = threading.Thread(target=_send_all, args=[address], daemon=True)
     thread.start()
     return thread
 
 
-def _send(address: str) -> None:
-    site = settings.PUBLISHER["name"]
+def _send_all(address: str) -> None:
     try:
         for user, link in _issue(address):
-            context = {"site": site, "username": user.username, "link": link}
-            body = render_to_string("people/reset_email.txt", context)
-            send_mail(f"Choose a new password: {site}", body, None, [user.email])
+            _send(user, link)
     except Exception:
-        logger.exception("A password reset could not be emailed. Check DNWM_EMAIL_URL.")
+        logger.exception("A password reset could not be made.")
     finally:
         connection.close()
+
+
+def _send(user: User, link: str) -> None:
+    site = settings.PUBLISHER["name"]
+    context = {"site": site, "username": user.username, "link": link}
+    body = render_to_string("people/reset_email.txt", context)
+    try:
+        send_mail(f"Choose a new password: {site}", body, None, [user.email])
+    except Exception:
+        logger.exception("A password reset could not be emailed. Check DNWM_EMAIL_URL.")
+        with writing():
+            changelog.record(Action.RESET_EMAIL_FAILED, ANONYMOUS, subject=user.username)
 
 
 @writing()
@@ -49,7 +57,8 @@ def _issue(address: str) -> list[tuple[User, str]]:
     """Earlier links stay, or any stranger could void one by asking for another."""
     issued = []
     for user in User.objects.filter(email=address, is_active=True):
-        actor = Actor(None, Interface.WEB)
-        changelog.record(Action.LINK_ISSUED, actor, subject=user.username, comment="By email")
+        changelog.record(
+            Action.LINK_ISSUED, ANONYMOUS, subject=user.username, comment="Password reset asked for"
+        )
         issued.append((user, new_link(user, life=RESET_LIFE)))
     return issued

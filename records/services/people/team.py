@@ -1,5 +1,7 @@
 """What an admin does to accounts."""
 
+from itertools import chain, count
+
 from allauth.mfa.models import Authenticator
 
 from records.domain.refusals import Conflict
@@ -8,8 +10,7 @@ from records.selectors import people
 from records.services import changelog
 from records.services.actors import Actor
 from records.services.lock import writing
-from records.services.people import access
-from records.services.people.answers import EMAIL_LIKE, Answers
+from records.services.people import access, validation
 from records.services.people.links import issue_link
 
 
@@ -17,13 +18,7 @@ from records.services.people.links import issue_link
 def add(*, username: str, role: str, actor: Actor, byline: str = "") -> User:
     """Someone who has no password yet, and so needs a link or a token."""
     access.require_admin(actor)
-    answers = Answers()
-    user = User(
-        username=answers.new_username(username),
-        byline=answers.byline(byline) if byline.strip() else "",
-        role=answers.role(role),
-    )
-    answers.check()
+    user = User(**validation.NewPerson.check(username=username, byline=byline, role=role))
     user.set_unusable_password()
     return enrol(user, actor)
 
@@ -31,8 +26,7 @@ def add(*, username: str, role: str, actor: Actor, byline: str = "") -> User:
 def enrol(user: User, actor: Actor) -> User:
     user.save()
     if not user.byline:
-        is_address = EMAIL_LIKE.search(user.username)
-        user.byline = f"Staff member {user.pk}" if is_address else user.username
+        user.byline = _first_byline(user)
         user.save(update_fields=["byline"])
     _end_first_admin_link(user)
     changelog.record(Action.USER_ADDED, actor, subject=user.username, comment=Role(user.role).label)
@@ -64,9 +58,7 @@ def admit(*, username: str, role: str, byline: str, actor: Actor) -> tuple[User,
 def change_role(*, user_id: int, role: str, actor: Actor) -> User:
     access.require_admin(actor)
     user = people.get(user_id)
-    answers = Answers()
-    answers.role(role)
-    answers.check()
+    validation.NewRole.check(role=role)
     if role != user.role:
         _step_down(user)
         comment = f"{Role(user.role).label} to {role}"
@@ -117,6 +109,17 @@ def reset_second_factor(*, user_id: int, actor: Actor) -> User:
             Action.SECOND_FACTOR_CHANGED, actor, subject=user.username, comment="Reset"
         )
     return user
+
+
+def _first_byline(user: User) -> str:
+    """Their username, unless it is an email address or someone else's byline."""
+    numbered = (f"Staff member {number}" for number in count(user.pk))
+    return next(
+        byline
+        for byline in chain([user.username], numbered)
+        if not validation.EMAIL_LIKE.search(byline)
+        and not people.byline_is_taken(byline, other_than=user)
+    )
 
 
 def _step_down(user: User) -> None:

@@ -11,21 +11,14 @@ from records.selectors import people
 from records.services import changelog
 from records.services.actors import Actor
 from records.services.lock import writing
-from records.services.people import access
-from records.services.people.answers import Answers
-
-LIVES = {"1": "One day", "30": "30 days", "90": "90 days", "365": "One year"}
+from records.services.people import access, validation
 
 
 @writing()
 def create_token(*, user: User, name: str, actor: Actor, days: str = "365") -> str:
     _require_owner_or_admin(user.pk, actor)
     user = access.require_active(user.pk)
-    answers = Answers()
-    name = answers.line("name", name, longest=200, missing="Say what the token is for.")
-    if days not in LIVES:
-        answers.refuse("days", "Choose how long the token should last.")
-    answers.check()
+    name = validation.NewToken.check(name=name, days=days)["name"]
     token = f"dnwm_{secrets.token_urlsafe(32)}"
     ApiToken.objects.create(
         user=user,
@@ -54,5 +47,7 @@ def user_for_token(token: str) -> User | None:
 
 
 def _require_owner_or_admin(owner_id: int, actor: Actor) -> None:
-    if actor.user is None or actor.user.pk != owner_id:
+    if actor.user and actor.user.pk == owner_id:
+        access.require_self(actor)
+    else:
         access.require_admin(actor)

@@ -1,6 +1,7 @@
 """The draft form, for a new evaluation and for an existing one."""
 
-import json
+import secrets
+from dataclasses import replace
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import urlencode
@@ -14,84 +15,113 @@ from records.domain.keys import unused_keys, with_keys
 from records.domain.problems import Invalid
 from records.domain.refusals import Conflict, Stale
 from records.domain.validation import Need, examine, missing
-from records.models import Evaluation, Role, Transition
+from records.models import Evaluation, Revision, Role, State, Transition
 from records.selectors import evaluations, revisions, sources
 from records.services import drafting
-from records.web.editor.answers import Answers, by_key, read
+from records.web.editor.answers import Answers, answers_of, by_key, read
 from records.web.editor.buttons import Outcome, press
+from records.web.editor.conflicts import EditConflict, by_condition_key, clashes_in, summary
 from records.web.editor.form import DocumentForm
 from records.web.editor.merging import merge
-from records.web.editor.opening import Opening, documents_of, live_document
-from records.web.staff import actor, staff
+from records.web.editor.snapshot import EditSnapshot, documents_of, live_document
+from records.web.once import Digests
+from records.web.staff import actor, signed_in, staff
 
 
 @staff(Role.REPORTER)
 def new(request: HttpRequest) -> HttpResponse:
-    if request.method != "POST":
-        return _page(request, None, Opening(), DocumentForm(with_keys({"conditions": [{}]})))
-    # The calculator sends its form here too, and has no opening.
-    sealed = request.POST.get("opening")
-    return _receive(request, None, Opening.unseal(sealed) if sealed else Opening())
+    if request.method == "POST":
+        # The calculator sends its form here too, and has no snapshot.
+        signed = request.POST.get("opening")
+        snapshot = (
+            EditSnapshot.unsign(signed) if signed else EditSnapshot(nonce=Digests.of(request).form)
+        )
+        return _receive(request, None, snapshot)
+    # The form's nonce is in its address, so that Back finds the draft that it has become.
+    nonce = request.GET.get("form", "")[:64]
+    if not nonce:
+        return redirect(f"{request.path}?form={secrets.token_urlsafe(9)}")
+    if first := _first_save(request, nonce):
+        return redirect("edit_evaluation", first.evaluation_id)
+    return _page(
+        request, None, EditSnapshot(nonce=nonce), DocumentForm(with_keys({"conditions": [{}]}))
+    )
 
 
 @staff(Role.REPORTER)
 def edit(request: HttpRequest, evaluation_id: str) -> HttpResponse:
     evaluation = evaluations.get(evaluation_id)
     if request.method == "POST":
-        return _receive(request, evaluation, Opening.unseal(request.POST.get("opening", "")))
-    opening = Opening.of(evaluation)
+        return _receive(request, evaluation, EditSnapshot.unsign(request.POST.get("opening", "")))
+    snapshot = EditSnapshot.of(evaluation)
     form = DocumentForm(
-        opening.answers, outcome=Outcome(request.GET.get("at", "")[:100]), opened=opening.answers
+        snapshot.answers, outcome=Outcome(request.GET.get("at", "")[:100]), opened=snapshot.answers
     )
     needed = missing(evaluation.head.document)
     return _page(
         request,
         evaluation,
-        opening,
+        snapshot,
         form,
         needed=form.links(needed),
         needed_count=len(needed),
     )
 
 
-def _receive(request: HttpRequest, evaluation: Evaluation | None, opening: Opening) -> HttpResponse:
-    earlier = [opening.answers, *documents_of(evaluation)]
-    answers = with_keys(read(request.POST, opening.answers), *earlier)
+def _receive(
+    request: HttpRequest, evaluation: Evaluation | None, snapshot: EditSnapshot
+) -> HttpResponse:
+    earlier = [snapshot.answers, *documents_of(evaluation)]
+    answers = with_keys(read(request.POST, snapshot.answers), *earlier)
     if request.POST.get("action", "save") not in ("save", "check"):
         outcome = press(request.POST, answers, unused_keys(answers, *earlier))
-        form = DocumentForm(answers, outcome=outcome, opened=opening.answers)
-        return _page(request, evaluation, opening, form)
+        return _page(request, evaluation, snapshot, _form(snapshot, answers, outcome=outcome))
+    if evaluation is None and (first := _first_save(request, snapshot.nonce)):
+        evaluation = evaluations.get(first.evaluation_id)
+        snapshot = _as_first_saved(evaluation, first)
     try:
-        saved = _save(request, evaluation, opening, answers)
+        saved = _save(request, evaluation, snapshot, answers)
     except Invalid as invalid:
-        form = DocumentForm(answers, problems=invalid.problems, opened=opening.answers)
-        return _page(request, evaluation, opening, form, HTTPStatus.UNPROCESSABLE_ENTITY)
+        form = _form(snapshot, answers, problems=invalid.problems)
+        return _page(request, evaluation, snapshot, form, HTTPStatus.UNPROCESSABLE_ENTITY)
     except (Stale, Conflict):
         assert evaluation is not None
-        return _overtaken(request, evaluations.get(evaluation.pk), opening, answers)
-    return _move_on(request, saved, opening, answers)
+        return _conflict_page(request, evaluations.get(evaluation.pk), snapshot, answers)
+    return _move_on(request, saved, snapshot, answers)
+
+
+def _first_save(request: HttpRequest, nonce: str) -> Revision | None:
+    digest = drafting.idempotency_digest(nonce)
+    return evaluations.first_revision(signed_in(request), idempotency_digest=digest)
+
+
+def _as_first_saved(evaluation: Evaluation, first: Revision) -> EditSnapshot:
+    """For a new evaluation's form that is saved again. Anything done since then is a conflict."""
+    if evaluation.head == first and evaluation.state == State.DRAFT and not first.last_redaction_id:
+        return EditSnapshot.of(evaluation)
+    return EditSnapshot(with_keys(answers_of(first.document)), first.number)
 
 
 def _save(
-    request: HttpRequest, evaluation: Evaluation | None, opening: Opening, answers: Answers
+    request: HttpRequest, evaluation: Evaluation | None, snapshot: EditSnapshot, answers: Answers
 ) -> Evaluation:
     if evaluation:
         return drafting.save(
             evaluation_id=evaluation.pk,
             data=answers,
-            versions=[opening.version],
+            versions=[snapshot.version],
             actor=actor(request),
         )
     return drafting.create(
         data=answers,
         actor=actor(request),
-        idempotency_key=opening.nonce + json.dumps(answers),
-        edited_from=examine(opening.answers, need=Need.DRAFT)[0],
+        idempotency_key=snapshot.nonce,
+        edited_from=examine(snapshot.answers, need=Need.DRAFT)[0],
     )
 
 
 def _move_on(
-    request: HttpRequest, saved: Evaluation, opening: Opening, answers: Answers
+    request: HttpRequest, saved: Evaluation, snapshot: EditSnapshot, answers: Answers
 ) -> HttpResponse:
     kept = by_key(saved.head.document)
     dropped = sum(
@@ -108,50 +138,60 @@ def _move_on(
         messages.warning(request, f"{which} result files, as a count or the threshold was edited.")
     if request.POST.get("action") == "check":
         return redirect("check_evaluation", saved.pk)
-    unchanged = saved.version == opening.version
+    unchanged = saved.version == snapshot.version
     messages.success(request, "Nothing had changed." if unchanged else "Draft saved.")
     place = "" if dropped else request.POST.get("at", "")[:100]
     query = f"?{urlencode({'at': place}, safe='/')}" if place else ""
     return redirect(reverse("edit_evaluation", args=[saved.pk]) + query)
 
 
-def _overtaken(
-    request: HttpRequest, evaluation: Evaluation, opening: Opening, answers: Answers
+def _conflict_page(
+    request: HttpRequest, evaluation: Evaluation, snapshot: EditSnapshot, answers: Answers
 ) -> HttpResponse:
     """Someone else acted first. Nothing is saved until this person has seen what they did."""
     is_saved_already = examine(answers, need=Need.DRAFT) == (evaluation.head.document, [])
     if is_saved_already and Transition.SAVE.applies_to(evaluation):
-        return _move_on(request, evaluation, opening, answers)
-    now = Opening.of(evaluation)
+        return _move_on(request, evaluation, snapshot, answers)
+    now = EditSnapshot.of(evaluation)
     merged, clashes = merge(
-        opened=opening.answers, mine=answers, theirs=now.answers, live=live_document(evaluation)
+        opened=snapshot.answers, mine=answers, theirs=now.answers, live=live_document(evaluation)
     )
-    since = evaluation.revisions.filter(number__gt=opening.revision).order_by("number")
-    before = evaluations.revision(evaluation.pk, opening.revision)
-    overtaken = {
-        "authors": list(dict.fromkeys(since.values_list("author__byline", flat=True))),
-        "before": before.document,
-        "redacted": before.last_redaction_id != opening.redaction,
-        "after": evaluation.head.document,
-    }
-    form = DocumentForm(merged, clashes=clashes, opened=now.answers)
-    return _page(request, evaluation, now, form, HTTPStatus.CONFLICT, overtaken=overtaken)
+    began = evaluations.revision(evaluation.pk, snapshot.revision)
+    is_redacted = began.last_redaction_id != snapshot.redaction
+    earlier = snapshot.conflict or EditConflict(since=began.number, redacted=False, clashes={})
+    conflict = EditConflict(
+        since=earlier["since"],
+        redacted=earlier["redacted"] or is_redacted,
+        # An earlier clash quotes the other save, so it may hold what has now been redacted.
+        clashes=({} if is_redacted else earlier["clashes"]) | by_condition_key(clashes, merged),
+    )
+    now = replace(now, conflict=conflict)
+    return _page(
+        request, evaluation, now, _form(now, merged), HTTPStatus.CONFLICT, is_new_conflict=True
+    )
+
+
+def _form(snapshot: EditSnapshot, answers: Answers, **options: Any) -> DocumentForm:
+    clashes = clashes_in(answers, snapshot.conflict)
+    return DocumentForm(answers, clashes=clashes, opened=snapshot.answers, **options)
 
 
 def _page(
     request: HttpRequest,
     evaluation: Evaluation | None,
-    opening: Opening,
+    snapshot: EditSnapshot,
     form: DocumentForm,
     status: HTTPStatus = HTTPStatus.OK,
     **context: Any,
 ) -> HttpResponse:
+    if evaluation and snapshot.conflict:
+        context["conflict"] = summary(evaluation, snapshot.conflict, until=snapshot.revision)
     context |= {
         "form": form,
         "evaluation": evaluation,
         "returns": revisions.returns(evaluation) if evaluation else [],
         "is_final": evaluation is not None and not Transition.SAVE.applies_to(evaluation),
-        "opening": opening.seal(),
+        "snapshot": snapshot.sign(),
         "sources": _source_choices(form.answers.get("sources", [])),
         "unsaved": request.method == "POST",
     }

@@ -1,5 +1,7 @@
 """Two people edited at once. Put this person's changes on top of the other's, losing neither."""
 
+import json
+from difflib import SequenceMatcher
 from typing import Any
 
 from records.domain import labels
@@ -9,6 +11,7 @@ from records.web.editor.answers import Answers, by_key, without_blanks
 
 # What to say beside each field that both changed, by its pointer in the merged answers.
 Clashes = list[Problem]
+_ROW_LISTS = ("/limits", "/unresolved", "/length_bands", "/control_kinds")
 
 
 def merge(
@@ -43,7 +46,9 @@ def _merge(opened: Any, mine: Any, theirs: Any, pointer: str, clashes: Clashes) 
     if pointer == "/conditions":
         sides = (by_key({"conditions": side or []}) for side in (opened, mine, theirs))
         return _merge_conditions(*sides, clashes=clashes)
-    if pointer in ("/limits", "/sources"):
+    if pointer.endswith(_ROW_LISTS):
+        return _merge_rows(opened or [], mine or [], theirs or [], pointer, clashes)
+    if pointer == "/sources":
         opened, mine, theirs = opened or [], mine or [], theirs or []
         added = [item for item in mine if item not in opened and item not in theirs]
         return [item for item in theirs if item in mine or item not in opened] + added
@@ -77,7 +82,41 @@ def _merge_conditions(*sides: dict[str, Answers], clashes: Clashes) -> list[Answ
         elif (survivor := mine.get(key) or theirs[key]) != opened.get(key):
             merged.append(survivor)
             if key in opened:
-                who = "The other save removed" if key in mine else "You removed"
-                detail = f"{who} this condition while it was being changed. It has been kept."
-                clashes.append(Problem(pointer, "clash", detail))
+                clashes.append(_kept("condition", pointer, by_me=key in mine))
     return merged
+
+
+def _merge_rows(
+    opened: list[Any], mine: list[Any], theirs: list[Any], pointer: str, clashes: Clashes
+) -> list[Any]:
+    my_rows, my_additions = _align(opened, mine)
+    their_rows, their_additions = _align(opened, theirs)
+    merged: list[Any] = []
+    for index, row in enumerate([*opened, None]):
+        merged += their_additions.get(index, [])
+        merged += [added for added in my_additions.get(index, []) if added not in theirs]
+        at = f"{pointer}/{len(merged)}"
+        if index in my_rows and index in their_rows:
+            merged.append(_merge(row, my_rows[index], their_rows[index], at, clashes))
+        elif (survivor := my_rows.get(index, their_rows.get(index, row))) != row:
+            merged.append(survivor)
+            clashes.append(_kept("row", at, by_me=index in my_rows))
+    return merged
+
+
+def _align(opened: list[Any], rows: list[Any]) -> tuple[dict[int, Any], dict[int, list[Any]]]:
+    """Rows have no keys. By its old place: what each row became, and what was added before it."""
+    old, new = ([json.dumps(row, sort_keys=True) for row in side] for side in (opened, rows))
+    became, added = {}, {}
+    for _, start, end, new_start, new_end in SequenceMatcher(None, old, new, False).get_opcodes():
+        if end - start == new_end - new_start:
+            became.update(dict(enumerate(rows[new_start:new_end], start)))
+        else:
+            added[end] = rows[new_start:new_end]
+    return became, added
+
+
+def _kept(noun: str, pointer: str, *, by_me: bool) -> Problem:
+    who = "The other save removed" if by_me else "You removed"
+    detail = f"{who} this {noun} while it was being changed. It has been kept."
+    return Problem(pointer, "clash", detail)

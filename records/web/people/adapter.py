@@ -47,6 +47,10 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         super().login(request, user)
         request.session[SIGNED_IN_AT] = time.time()
 
+    def end_lockout(self, request: HttpRequest, user: User) -> None:
+        """Forget the wrong guesses at a password that has just been replaced."""
+        self._delete_login_attempts_cached_email(request, username=user.username)
+
     def is_reauthentication_required(self, **kwargs: Any) -> bool:
         """Not straight after signing in, nor of the demo's cast, who have no passwords."""
         elapsed = time.time() - self.request.session.get(SIGNED_IN_AT, 0)

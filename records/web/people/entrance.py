@@ -2,16 +2,17 @@
 
 from typing import Any
 
+from allauth.account.adapter import get_adapter
 from allauth.account.utils import perform_login
 from allauth.core import ratelimit
 from allauth.mfa.base.views import AuthenticateView
 from django.conf import settings
 from django.contrib.auth import logout
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
+from django.views.decorators.http import require_http_methods, require_safe
 
 from records.domain.refusals import Gone, TooMany
 from records.models import User
@@ -35,6 +36,7 @@ def welcome(request: HttpRequest, secret: str) -> HttpResponse:
         return render(request, "people/link_gone.html", status=410)
     if user is None:
         return form_page(request, "people/welcome.html", form, invited=invited)
+    get_adapter(request).end_lockout(request, user)
     logout(request)
     # This goes on to ask for their second factor, if they have one.
     response: HttpResponse = perform_login(request, user)
@@ -66,6 +68,13 @@ def forgotten(request: HttpRequest) -> HttpResponse:
         page = render(request, "people/reset_sent.html")
         return acted(page, result_path=reverse("account_login"))
     return form_page(request, "people/forgotten.html", form)
+
+
+@never_cache
+@require_safe
+def status(request: HttpRequest) -> HttpResponse:
+    """A page asks this before it sends a form, so that it need not leave what was typed."""
+    return JsonResponse({"signed_in": request.user.is_authenticated})
 
 
 class SecondStep(AuthenticateView):  # type: ignore[misc]

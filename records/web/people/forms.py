@@ -7,7 +7,7 @@ from django import forms
 from django.conf import settings
 
 from records.models import Role
-from records.services.people.tokens import LIVES
+from records.services.people.validation import TOKEN_LIVES
 from records.web.forms import PageForm, Radios, Text
 
 ROLES = {
@@ -77,7 +77,7 @@ class ForgottenForm(AccountForm):
 
 class TokenForm(AccountForm):
     name = Text("Name", hint="What it is for, such as “Laptop scripts”.", width="medium")
-    days = Radios("Expires after", LIVES)
+    days = Radios("Expires after", TOKEN_LIVES)
 
 
 class RoleForm(AccountForm):

@@ -4,6 +4,7 @@ from contextlib import nullcontext
 from typing import Any
 
 from allauth.mfa.recovery_codes.views import GenerateRecoveryCodesView, ViewRecoveryCodesView
+from allauth.mfa.totp.internal.auth import SECRET_SESSION_KEY
 from allauth.mfa.totp.views import ActivateTOTPView, DeactivateTOTPView
 from django.contrib import messages
 from django.forms import BaseForm
@@ -46,6 +47,15 @@ class TurnOn(Logged, ActivateTOTPView):  # type: ignore[misc]
     needs_second_factor = False
     change = "Turned on"
     message = "Your second factor is on."
+
+    def get_form(self, form_class: Any = None) -> Any:
+        """allauth makes a key on every visit, which would void the one that was just scanned."""
+        session = self.request.session
+        shown = session.get(SECRET_SESSION_KEY)
+        form: Any = super().get_form(form_class)
+        if shown:
+            form.secret = session[SECRET_SESSION_KEY] = shown
+        return form
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         context = super().get_context_data(**kwargs)

@@ -38,6 +38,7 @@ urlpatterns = [
     path("sign-in", repeatable(sign_in), name="account_login"),
     path("sign-in/code", repeatable(entrance.SecondStep.as_view()), name="mfa_authenticate"),
     path("sign-in/forgotten", entrance.forgotten, name="account_reset_password"),
+    path("sign-in/status", entrance.status, name="sign_in_status"),
     path("sign-out", repeatable(sign_out), name="account_logout"),
     path("welcome/<secret>", entrance.welcome, name="welcome"),
     path("account", account.account, name="account"),

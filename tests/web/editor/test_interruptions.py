@@ -2,6 +2,7 @@
 
 import pytest
 
+from records.models import Evaluation
 from records.services import notices, redaction
 from tests.newsroom import document
 from tests.web.editor.documents import revisions, saved, tallied, with_conditions
@@ -154,3 +155,61 @@ def test_an_added_condition_gives_up_a_key_that_was_published_meanwhile(newsroom
     published = newsroom.save(draft, document("kgw", {"/conditions/6/key": "c1"}))
     newsroom.save(newsroom.approve(newsroom.submit(published)), document("kgw"))
     assert saved(mine.press("save").press("save"))["conditions"][7] == {"key": "c2", "name": "Mine"}
+
+
+def two_rows():
+    rows = [
+        {"cohort": "positive", "reason": "too_short", "count": 1},
+        {"cohort": "positive", "reason": "error", "count": 2},
+    ]
+    return {"conditions": [{"key": "c1", "unresolved": rows}], "limits": ["One", "Two"]}
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_changes_to_different_rows_of_a_list_are_both_kept_in_order(newsroom, edit, first):
+    draft = newsroom.draft(two_rows())
+    tabs = [
+        edit(draft).fill({f"/conditions/0/unresolved/{n}/count": f"1{n}", f"/limits/{n}": f"L{n}"})
+        for n in (0, 1)
+    ]
+    tabs[first].press("save")
+    tabs[1 - first].press("save").press("save")
+    assert [row["count"] for row in saved(draft)["conditions"][0]["unresolved"]] == [10, 11]
+    assert saved(draft)["limits"] == ["L0", "L1"]
+
+
+def test_a_row_that_one_cleared_and_the_other_changed_is_kept(draft, mine, theirs):
+    theirs.fill({"/limits/1": "Changed"}).press("save")
+    mine.fill({"/limits/1": ""}).press("save")
+    assert mine["/limits/1"] == "Changed"
+    assert "It has been kept" in mine.said_beside("/limits/1")
+
+
+def test_a_conflicts_notices_stay_until_the_form_is_saved(draft, mine, theirs):
+    theirs.fill({"/conditions/4/counts/tn": "121"}).press("save")
+    mine.fill({"/conditions/4/counts/tn": "122"}).press("save")
+    mine.press("add:/limits").press("up:/conditions/4")
+    assert "The editor saved the changes below" in mine.words
+    assert "changed this to “121”" in mine.said_beside("/conditions/3/counts/tn")
+    assert "saved the changes below" not in mine.press("save").words
+
+
+def test_a_new_evaluations_form_saved_again_edits_the_same_draft(blank):
+    before_saving = blank.response.text
+    blank.fill({"/title": "First"}).press("save")
+    blank.read(before_saving).fill({"/title": "Second"}).press("save")
+    assert saved(Evaluation.objects.get())["title"] == "Second"
+
+
+def test_a_new_evaluations_form_saved_again_loses_nobody_elses_change(newsroom, blank, edit):
+    before_saving = blank.response.text
+    blank.fill({"/title": "First"}).press("save")
+    draft = Evaluation.objects.get()
+    edit(draft, newsroom.editor).fill({"/summary": "Theirs"}).press("save")
+    assert blank.read(before_saving).fill({"/title": "Second"}).press("save").status == 409
+    stored = saved(blank.press("save"))
+    assert (stored["title"], stored["summary"], Evaluation.objects.count()) == (
+        "Second",
+        "Theirs",
+        1,
+    )

@@ -1,3 +1,4 @@
+import re
 import time
 from datetime import timedelta
 
@@ -7,9 +8,11 @@ from django.utils import timezone
 
 from records.models import ApiToken, User
 from records.services import people
+from tests.web.editor.tab import Page, Tab
 from tests.web.people.steps import (
     NEW_PASSWORD,
     PASSWORD,
+    app_code,
     is_signed_in,
     logged,
     path_of,
@@ -123,3 +126,50 @@ def test_confirming_the_password_finishes_what_was_typed(reporter, an_hour_later
     confirm = reporter.post("/account/tokens/new", TOKEN).url
     assert "not your password" in reporter.post(confirm, {"password": "a guess"}).text
     assert people.user_for_token(shown_secret(reporter.post(confirm, {"password": PASSWORD})))
+
+
+@pytest.mark.parametrize(
+    "byline", ["The editor", "THE\u00a0 EDITOR", "The edi\u00adtor", "Ｔhe editor"]
+)
+def test_another_persons_byline_is_refused(reporter, byline):
+    assert "already has this byline" in reporter.post("/account/details", {"byline": byline}).text
+
+
+def test_people_who_already_share_a_byline_can_still_change_their_details(reporter):
+    User.objects.update(byline="The data desk")
+    reporter.post("/account/details", {"byline": "The data desk", "email": "r@example.org"})
+    assert User.objects.get(username="reporter").email == "r@example.org"
+
+
+def test_a_username_does_not_become_a_byline_that_is_taken(newsroom):
+    user = people.add(username="the editor", role="editor", actor=newsroom.admin)
+    assert user.byline == f"Staff member {user.pk}"
+
+
+def test_a_form_with_an_error_after_confirming_posts_to_its_own_address(reporter, an_hour_later):
+    an_hour_later()
+    confirm = reporter.post("/account/tokens/new", {"name": "Laptop"}).url
+    page = Page().read(reporter.post(confirm, {"password": PASSWORD}).text)
+    assert (page.form["action"], dict(page.sent())["name"]) == ("/account/tokens/new", "Laptop")
+
+
+def test_reloading_a_token_that_was_made_after_confirming_makes_no_other(reporter, an_hour_later):
+    an_hour_later()
+    confirm = reporter.post("/account/tokens/new", TOKEN | {"csrfmiddlewaretoken": "one"}).url
+    for _ in range(2):
+        answer = reporter.post(confirm, {"password": PASSWORD, "csrfmiddlewaretoken": "two"})
+    assert (answer.url, ApiToken.objects.count()) == ("/account", 1)
+
+
+def test_reloading_the_second_factors_page_keeps_its_key(reporter):
+    address = "/account/second-factor/on"
+    key = re.search(r'id="key">([^<]+)', reporter.get(address).text)[1]
+    assert key in reporter.get(address).text
+    assert reporter.post(address, {"code": app_code(key)}).status_code == 302
+
+
+def test_signing_out_in_an_old_tab_says_that_you_are_still_signed_in(newsroom, settings):
+    tab = Tab("/sign-out", newsroom.reporter)
+    tab.client.cookies[settings.CSRF_COOKIE_NAME] = "n" * 32
+    assert "You are still signed in" in tab.press("Sign out").words
+    assert not is_signed_in(tab.press("Sign out").client)

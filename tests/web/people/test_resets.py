@@ -12,7 +12,7 @@ from dnwm.settings import accounts
 from records.services import people
 from tests.newsroom import Newsroom
 from tests.servers import free_port
-from tests.web.people.steps import give_password, is_signed_in, logged, twice
+from tests.web.people.steps import NEW_PASSWORD, give_password, is_signed_in, logged, sign_in, twice
 
 
 @pytest.fixture
@@ -46,7 +46,7 @@ def test_an_emailed_link_names_the_sites_own_address_and_works_once(newsroom, ma
     ask(" Editor@example.org", headers={"Host": "localhost:1234"})
     [message] = mailoutbox
     assert message.to == ["editor@example.org"]
-    assert logged() == [(None, "link_issued", "editor", "By email")]
+    assert logged() == [(None, "link_issued", "editor", "Password reset asked for")]
     client.post(link_in(message), twice())
     assert is_signed_in(client)
     assert client.get(link_in(message)).status_code == 410
@@ -90,6 +90,16 @@ def test_a_mail_server_that_is_down_is_logged_without_the_link(newsroom, setting
     assert ask("editor@example.org").status_code == 200
     assert "could not be emailed" in caplog.text
     assert "/welcome/" not in caplog.text
+    assert logged() == [(None, "reset_email_failed", "editor", "")]
+
+
+def test_a_reset_ends_a_lockout(newsroom, mailoutbox, client):
+    for _ in range(6):
+        refused = sign_in("Editor", "a guess")
+    assert "too many failed attempts" in refused.answer.text
+    ask("editor@example.org")
+    client.post(link_in(mailoutbox[0]), twice())
+    assert is_signed_in(sign_in("editor", NEW_PASSWORD))
 
 
 def mail_settings(monkeypatch, url):

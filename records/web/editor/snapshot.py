@@ -11,20 +11,24 @@ from records.domain.fields import Document
 from records.domain.keys import with_keys
 from records.models import Evaluation
 from records.web.editor.answers import Answers, answers_of
+from records.web.editor.conflicts import EditConflict
 
+# Unchanged since 0.1.0, so that a form left open during an upgrade can still be saved.
 _SALT = "records.web.editor.opening"
 
 
 @dataclass(frozen=True, slots=True)
-class Opening:
+class EditSnapshot:
     # Not looked up by revision: a redaction rewrites revisions, and the text that it destroyed
     # would then pass for something that this person had typed.
     answers: Answers = field(default_factory=dict)
     revision: int = 0
     version: int = 0
     redaction: int | None = None
-    # So that sending a new draft twice makes one evaluation.
+    # However often a new evaluation's form is saved, it makes one draft.
     nonce: str = field(default_factory=secrets.token_hex)
+    # Shown on every page of the form until it is saved.
+    conflict: EditConflict | None = None
 
     @classmethod
     def of(cls, evaluation: Evaluation) -> Self:
@@ -34,13 +38,13 @@ class Opening:
         )
 
     @classmethod
-    def unseal(cls, sealed: str) -> Self:
+    def unsign(cls, signed: str) -> Self:
         try:
-            return cls(**signing.loads(sealed, salt=_SALT))
+            return cls(**signing.loads(signed, salt=_SALT))
         except signing.BadSignature:
             raise BadRequest("This form did not come from this site.") from None
 
-    def seal(self) -> str:
+    def sign(self) -> str:
         return signing.dumps(asdict(self), salt=_SALT, compress=True)
 
 
