@@ -119,12 +119,12 @@ def test_a_note_survives_signing_in_again(newsroom, live_server, page, sign_in):
     page.get_by_label("Note").fill(f"{MARKUP}\nA second line.")
     page.context.clear_cookies(name="sessionid")
     page.get_by_role("button", name="Publish the note").click()
-    expect(page.get_by_role("heading", name="Your sign-in has expired")).to_be_visible()
+    expect(page.get_by_role("alert")).to_contain_text("your sign-in has expired")
     assert_sound(page)
 
     page.context.clear_cookies()  # Signing in also replaces the token that forms carry.
     sign_in(page, newsroom.editor.user)
-    page.get_by_role("button", name="Continue").click()
+    page.get_by_role("button", name="Publish the note").click()
     page.get_by_role("button", name="Send what I typed").click()
     expect(page.get_by_text("The note is on the public record.")).to_be_visible()
     assert Note.objects.get().text == f"{MARKUP}\nA second line."

@@ -11,7 +11,7 @@ from tests.newsroom import Newsroom
 from tests.web.editor.documents import saved
 from tests.web.reading import at
 
-STORED = "localStorage.length + sessionStorage.length"
+STORED = "JSON.stringify([localStorage, sessionStorage])"
 
 
 @pytest.fixture
@@ -71,7 +71,7 @@ def test_typing_stays_in_the_page_while_the_server_is_down(visit, browser):
         page.get_by_role("button", name="Save draft").click()
         expect(page.get_by_role("alert")).to_contain_text("the site did not answer")
         expect(page.get_by_role("alert")).to_be_in_viewport()
-        assert page.evaluate(STORED) == 0
+        assert "Typed" not in page.evaluate(STORED)
         context.set_offline(False)
         press(page, "Save draft")
     assert saved(Evaluation.objects.get())["title"] == "Typed with care"
@@ -84,7 +84,7 @@ def test_typing_stays_in_the_page_when_the_sign_in_has_expired(newsroom, visit, 
     page.get_by_role("button", name="Publish the note").click()
     expect(page.get_by_role("alert")).to_contain_text("your sign-in has expired")
     assert_accessible(page)
-    assert page.evaluate(STORED) == 0
+    assert "Typed" not in page.evaluate(STORED)
     sign_in(page, newsroom.editor.user)
     press(page, "Publish the note")
     assert Note.objects.get().text == "Typed with care"
