@@ -1,5 +1,7 @@
 """The demo's cast and records, made through the same services as anyone's."""
 
+from django.utils import timezone
+
 from records.domain.examples import example
 from records.domain.fields import Document
 from records.models import Evaluation, Interface, Role, User
@@ -21,6 +23,8 @@ def seed() -> None:
         )
         for role in Role
     )
+    # They have no passwords, but count as having joined, so that review works as it really does.
+    User.objects.update(last_login=timezone.now())
 
     def publish(evaluation: Evaluation, notice: dict[str, str] | None = None) -> Evaluation:
         submission = {"revision": evaluation.head.number, "correction": notice}
