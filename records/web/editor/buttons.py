@@ -14,7 +14,7 @@ from records.domain.document import CONTEXT_GROUPS, DESCRIPTION, FIELDS, MAX_CON
 from records.domain.fields import UNDISCLOSED
 from records.domain.labels import path_of
 from records.domain.validation import Need, examine
-from records.web.editor.answers import Answers, by_key
+from records.web.editor.form_data import FormData, by_key
 
 _ROWS = ("unresolved", "length_bands", "control_kinds")
 _SALT = "records.web.editor.removed"
@@ -30,7 +30,7 @@ class Outcome:
     removed: str = ""
 
 
-def press(post: QueryDict, answers: Answers, keys: Iterator[str]) -> Outcome:
+def press(post: QueryDict, answers: FormData, keys: Iterator[str]) -> Outcome:
     """Change `answers` as the button asks. Its value is a verb and a pointer: `add:/limits`."""
     verb, _, pointer = post.get("action", "").partition(":")
     conditions = answers.setdefault("conditions", [])
@@ -49,7 +49,7 @@ def press(post: QueryDict, answers: Answers, keys: Iterator[str]) -> Outcome:
     return Outcome()
 
 
-def undisclosable(answers: Answers) -> dict[str, list[str]]:
+def undisclosable(answers: FormData) -> dict[str, list[str]]:
     """The blanks that may be marked as undisclosed, by the pointer of the group that has them."""
     blanks: dict[str, list[str]] = {}
     for problem in missing_context({"input_basis": "user_reported"} | answers):
@@ -60,7 +60,7 @@ def undisclosable(answers: Answers) -> dict[str, list[str]]:
 
 
 def _on_condition(
-    verb: str, index: int, part: str, answers: Answers, keys: Iterator[str]
+    verb: str, index: int, part: str, answers: FormData, keys: Iterator[str]
 ) -> Outcome:
     conditions, pointer = answers["conditions"], f"/conditions/{index}"
     condition = conditions[index]
@@ -84,7 +84,7 @@ def _on_condition(
     return Outcome(f"{pointer}/name")
 
 
-def _insert(conditions: list[Answers], index: int, condition: Answers) -> Outcome:
+def _insert(conditions: list[FormData], index: int, condition: FormData) -> Outcome:
     if len(conditions) >= MAX_CONDITIONS:
         return Outcome(
             "/conditions", f"An evaluation can have {MAX_CONDITIONS} conditions at most."
@@ -93,7 +93,7 @@ def _insert(conditions: list[Answers], index: int, condition: Answers) -> Outcom
     return Outcome(f"/conditions/{index}/name")
 
 
-def _restore(conditions: list[Answers], removed: str) -> Outcome:
+def _restore(conditions: list[FormData], removed: str) -> Outcome:
     try:
         index, condition = signing.loads(removed, salt=_SALT)
     except signing.BadSignature:
@@ -101,7 +101,7 @@ def _restore(conditions: list[Answers], removed: str) -> Outcome:
     return _insert(conditions, min(index, len(conditions)), condition)
 
 
-def _copy(condition: Answers) -> Answers:
+def _copy(condition: FormData) -> FormData:
     """Its description only: a copied count would pass for a measured one."""
     copy = {name: condition[name] for name in DESCRIPTION if name in condition}
     if "name" in condition:
@@ -111,14 +111,14 @@ def _copy(condition: Answers) -> Answers:
     return copy
 
 
-def _add_row(parent: Answers, name: str, blank: object) -> int:
+def _add_row(parent: FormData, name: str, blank: object) -> int:
     rows = parent.setdefault(name, [])
     if len(rows) < MAX_ITEMS:
         rows.append(blank)
     return len(rows) - 1
 
 
-def _fill_from_baseline(answers: Answers, index: int) -> Outcome:
+def _fill_from_baseline(answers: FormData, index: int) -> Outcome:
     condition, at = answers["conditions"][index], f"/conditions/{index}/paired"
     paired = condition.setdefault("paired", {})
     known = by_key(examine(answers, need=Need.DRAFT)[0])
@@ -134,7 +134,7 @@ def _fill_from_baseline(answers: Answers, index: int) -> Outcome:
     return Outcome(f"{at}/detected_both")
 
 
-def _mark_undisclosed(answers: Answers, group: Answers, pointer: str) -> Outcome:
+def _mark_undisclosed(answers: FormData, group: FormData, pointer: str) -> Outcome:
     names = undisclosable(answers).get(pointer)
     if not names:
         return Outcome(pointer or "/tested_on", "Nothing that is needed here was blank.")

@@ -14,9 +14,9 @@ from records.domain.export import Json, calculate
 from records.domain.keys import unused_keys, with_keys
 from records.domain.problems import Invalid, Problem
 from records.domain.refusals import NotFound
-from records.web.editor.answers import Answers, answers_of, read
 from records.web.editor.buttons import press
 from records.web.editor.form import DocumentForm
+from records.web.editor.form_data import FormData, read, to_form_data
 
 
 # A forged request could change nothing, and a token would need a cookie.
@@ -51,15 +51,15 @@ def calculator(request: HttpRequest) -> HttpResponse:
     return render(request, template, context, status=status)
 
 
-def _answers(request: HttpRequest) -> Answers:
+def _answers(request: HttpRequest) -> FormData:
     if request.method == "POST":
         return with_keys(read(request.POST))
     if "scenario" in request.GET:
-        return with_keys(answers_of(example("illustrative")))
+        return with_keys(to_form_data(example("illustrative")))
     return with_keys({"conditions": [{}]})
 
 
-def _calculate(answers: Answers) -> tuple[Json | None, list[Problem]]:
+def _calculate(answers: FormData) -> tuple[Json | None, list[Problem]]:
     try:
         return calculate(answers, publisher=settings.PUBLISHER), []
     except Invalid as invalid:

@@ -7,7 +7,7 @@ from typing import Any, TypedDict
 from records.domain.problems import Problem
 from records.models import Evaluation
 from records.selectors import evaluations
-from records.web.editor.answers import Answers, by_key
+from records.web.editor.form_data import FormData, by_key
 
 _IN_CONDITION = re.compile(r"/conditions/([^/]+)(.*)")
 
@@ -20,7 +20,7 @@ class EditConflict(TypedDict):
     clashes: dict[str, str]
 
 
-def by_condition_key(clashes: Iterable[Problem], answers: Answers) -> dict[str, str]:
+def by_condition_key(clashes: Iterable[Problem], answers: FormData) -> dict[str, str]:
     found = {}
     for clash in clashes:
         pointer = clash.pointer
@@ -30,7 +30,7 @@ def by_condition_key(clashes: Iterable[Problem], answers: Answers) -> dict[str, 
     return found
 
 
-def clashes_in(answers: Answers, conflict: EditConflict | None) -> list[Problem]:
+def clashes_in(answers: FormData, conflict: EditConflict | None) -> list[Problem]:
     """Each clash where it now is, unless its condition has been removed."""
     places = {key: index for index, key in enumerate(by_key(answers))}
     found = []

@@ -18,10 +18,10 @@ from records.domain.validation import Need, examine, missing
 from records.models import Evaluation, Revision, Role, State, Transition
 from records.selectors import evaluations, revisions, sources
 from records.services import drafting
-from records.web.editor.answers import Answers, answers_of, by_key, read
 from records.web.editor.buttons import Outcome, press
 from records.web.editor.conflicts import EditConflict, by_condition_key, clashes_in, summary
 from records.web.editor.form import DocumentForm
+from records.web.editor.form_data import FormData, by_key, read, to_form_data
 from records.web.editor.merging import merge
 from records.web.editor.snapshot import EditSnapshot, documents_of, live_document
 from records.web.once import Digests
@@ -99,11 +99,11 @@ def _as_first_saved(evaluation: Evaluation, first: Revision) -> EditSnapshot:
     """For a new evaluation's form that is saved again. Anything done since then is a conflict."""
     if evaluation.head == first and evaluation.state == State.DRAFT and not first.last_redaction_id:
         return EditSnapshot.of(evaluation)
-    return EditSnapshot(with_keys(answers_of(first.document)), first.number)
+    return EditSnapshot(with_keys(to_form_data(first.document)), first.number)
 
 
 def _save(
-    request: HttpRequest, evaluation: Evaluation | None, snapshot: EditSnapshot, answers: Answers
+    request: HttpRequest, evaluation: Evaluation | None, snapshot: EditSnapshot, answers: FormData
 ) -> Evaluation:
     if evaluation:
         return drafting.save(
@@ -121,7 +121,7 @@ def _save(
 
 
 def _move_on(
-    request: HttpRequest, saved: Evaluation, snapshot: EditSnapshot, answers: Answers
+    request: HttpRequest, saved: Evaluation, snapshot: EditSnapshot, answers: FormData
 ) -> HttpResponse:
     kept = by_key(saved.head.document)
     dropped = sum(
@@ -146,7 +146,7 @@ def _move_on(
 
 
 def _conflict_page(
-    request: HttpRequest, evaluation: Evaluation, snapshot: EditSnapshot, answers: Answers
+    request: HttpRequest, evaluation: Evaluation, snapshot: EditSnapshot, answers: FormData
 ) -> HttpResponse:
     """Someone else acted first. Nothing is saved until this person has seen what they did."""
     is_saved_already = examine(answers, need=Need.DRAFT) == (evaluation.head.document, [])
@@ -171,7 +171,7 @@ def _conflict_page(
     )
 
 
-def _form(snapshot: EditSnapshot, answers: Answers, **options: Any) -> DocumentForm:
+def _form(snapshot: EditSnapshot, answers: FormData, **options: Any) -> DocumentForm:
     clashes = clashes_in(answers, snapshot.conflict)
     return DocumentForm(answers, clashes=clashes, opened=snapshot.answers, **options)
 

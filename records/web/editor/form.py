@@ -13,8 +13,8 @@ from records.domain.fields import UNDISCLOSED
 from records.domain.problems import Problem
 from records.domain.readers import MAX_TEXT
 from records.domain.secrecy import holds_secret
-from records.web.editor.answers import Answers, by_key, leaves, without_blanks
 from records.web.editor.buttons import Outcome, undisclosable
+from records.web.editor.form_data import FormData, by_key, leaves, without_blanks
 
 # With more conditions than this, only those that need attention have their inputs on the page.
 DRAWN = 20
@@ -31,12 +31,12 @@ Link = tuple[str, str, str]
 class DocumentForm:
     def __init__(
         self,
-        answers: Answers,
+        answers: FormData,
         *,
         problems: Iterable[Problem] = (),
         clashes: Iterable[Problem] = (),
         outcome: Outcome | None = None,
-        opened: Answers | None = None,
+        opened: FormData | None = None,
     ) -> None:
         self.answers = answers
         self.problems = list(problems)

@@ -7,7 +7,7 @@ from typing import Any
 from records.domain import labels
 from records.domain.keys import unused_keys
 from records.domain.problems import Problem
-from records.web.editor.answers import Answers, by_key, without_blanks
+from records.web.editor.form_data import FormData, by_key, without_blanks
 
 # What to say beside each field that both changed, by its pointer in the merged answers.
 Clashes = list[Problem]
@@ -15,15 +15,15 @@ _ROW_LISTS = ("/limits", "/unresolved", "/length_bands", "/control_kinds")
 
 
 def merge(
-    *, opened: Answers, mine: Answers, theirs: Answers, live: Answers
-) -> tuple[Answers, Clashes]:
+    *, opened: FormData, mine: FormData, theirs: FormData, live: FormData
+) -> tuple[FormData, Clashes]:
     clashes: Clashes = []
     mine = without_blanks(mine)
     _separate_additions(opened, mine, theirs, live)
     return _merge(opened, mine, theirs, "", clashes) or {}, clashes
 
 
-def _separate_additions(opened: Answers, mine: Answers, theirs: Answers, live: Answers) -> None:
+def _separate_additions(opened: FormData, mine: FormData, theirs: FormData, live: FormData) -> None:
     """Each may have added a condition, and been given the same key for it."""
     keys = unused_keys(opened, mine, theirs, live)
     old, others = by_key(opened), by_key(live) | by_key(theirs)
@@ -60,7 +60,7 @@ def _merge(opened: Any, mine: Any, theirs: Any, pointer: str, clashes: Clashes) 
     return mine
 
 
-def _merge_fields(*sides: Answers, pointer: str, clashes: Clashes) -> Answers:
+def _merge_fields(*sides: FormData, pointer: str, clashes: Clashes) -> FormData:
     opened, mine, theirs = sides
     merged = {
         name: _merge(
@@ -71,9 +71,9 @@ def _merge_fields(*sides: Answers, pointer: str, clashes: Clashes) -> Answers:
     return {name: value for name, value in merged.items() if value}
 
 
-def _merge_conditions(*sides: dict[str, Answers], clashes: Clashes) -> list[Answers]:
+def _merge_conditions(*sides: dict[str, FormData], clashes: Clashes) -> list[FormData]:
     opened, mine, theirs = sides
-    merged: list[Answers] = []
+    merged: list[FormData] = []
     i_reordered = [key for key in mine if key in opened] != [key for key in opened if key in mine]
     for key in mine | theirs if i_reordered else theirs | mine:
         pointer = f"/conditions/{len(merged)}"

@@ -10,8 +10,8 @@ from django.core.exceptions import BadRequest
 from records.domain.fields import Document
 from records.domain.keys import with_keys
 from records.models import Evaluation
-from records.web.editor.answers import Answers, answers_of
 from records.web.editor.conflicts import EditConflict
+from records.web.editor.form_data import FormData, to_form_data
 
 # Unchanged since 0.1.0, so that a form left open during an upgrade can still be saved.
 _SALT = "records.web.editor.opening"
@@ -21,7 +21,7 @@ _SALT = "records.web.editor.opening"
 class EditSnapshot:
     # Not looked up by revision: a redaction rewrites revisions, and the text that it destroyed
     # would then pass for something that this person had typed.
-    answers: Answers = field(default_factory=dict)
+    answers: FormData = field(default_factory=dict)
     revision: int = 0
     version: int = 0
     redaction: int | None = None
@@ -32,7 +32,7 @@ class EditSnapshot:
 
     @classmethod
     def of(cls, evaluation: Evaluation) -> Self:
-        answers = with_keys(answers_of(evaluation.head.document), *documents_of(evaluation))
+        answers = with_keys(to_form_data(evaluation.head.document), *documents_of(evaluation))
         return cls(
             answers, evaluation.head.number, evaluation.version, evaluation.head.last_redaction_id
         )

@@ -1,6 +1,6 @@
-"""Answers: what the form holds. They have a document's shape, with strings for every value.
+"""What the form holds: a document's shape, with strings for every value.
 
-They go to the validation service as they are. Each input is named by its JSON pointer.
+It goes to the validation service as it is. Each input is named by its JSON pointer.
 """
 
 from collections.abc import Iterator, Sequence
@@ -14,27 +14,27 @@ from records.domain.declaration import MAX_ITEMS
 from records.domain.document import FIELDS, MAX_CONDITIONS
 from records.domain.labels import path_of
 
-Answers = dict[str, Any]
+FormData = dict[str, Any]
 
 # Sent in place of the fields of a condition that is neither on the page nor changed.
 AS_OPENED = "as_opened"
 
 
-def answers_of(value: Any, path: str = "") -> Any:
+def to_form_data(value: Any, path: str = "") -> Any:
     """A document, or any part of one, as the form would send it."""
     if isinstance(value, dict):
         parts = (
-            (name, answers_of(item, f"{path}/{name}".lstrip("/"))) for name, item in value.items()
+            (name, to_form_data(item, f"{path}/{name}".lstrip("/"))) for name, item in value.items()
         )
         return {name: part for name, part in parts if part}
     if isinstance(value, list):
-        return [answers_of(item, path) for item in value]
+        return [to_form_data(item, path) for item in value]
     if value is False:
         return "" if FIELDS[path].widget == "tick" else "no"
     return "yes" if value is True else str(value)
 
 
-def read(post: QueryDict, opened: Answers | None = None) -> Answers:
+def read(post: QueryDict, opened: FormData | None = None) -> FormData:
     """Blank rows keep their places, so that a problem's pointer names the input that caused it."""
     found: dict[Any, Any] = {}
     for name in post:
@@ -45,7 +45,7 @@ def read(post: QueryDict, opened: Answers | None = None) -> Answers:
                 place = place.setdefault(step, {})
             typed = str(post[name]).replace("\r\n", "\n")
             place[last] = typed if typed.strip() else ""
-    answers: Answers = _listed(found) or {}
+    answers: FormData = _listed(found) or {}
     if sources := post.getlist("/sources"):
         answers["sources"] = sources[: MAX_ITEMS + 1]
     earlier, unchanged = by_key(opened or {}), set(post.getlist(AS_OPENED))
@@ -72,7 +72,7 @@ def without_blanks(value: Any) -> Any:
     return value
 
 
-def by_key(answers: Answers) -> dict[str, Answers]:
+def by_key(answers: FormData) -> dict[str, FormData]:
     conditions = filter(None, answers.get("conditions", ()))
     return {condition.get("key", ""): condition for condition in conditions}
 
