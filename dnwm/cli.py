@@ -11,7 +11,7 @@ from django.core.management import execute_from_command_line, get_commands, load
 from django.db import DatabaseError, OperationalError
 
 from dnwm import data_folder
-from records.outages import Unavailable
+from records import outages
 
 # These skip Django's start-up: two need no database, and `serve` chooses its settings first.
 STANDALONE = {"calculate": "records", "tally": "records", "serve": "dnwm"}
@@ -30,19 +30,28 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "dnwm.settings"
     try:
         _run(["dnwm", *sys.argv[1:]])
-    except (ImproperlyConfigured, Unavailable) as error:
-        sys.exit(str(error))
-    except DatabaseError as error:
-        if getattr(error.__cause__, "sqlstate", None) == POSTGRESQL_PERMISSION_DENIED:
-            sys.exit(NOT_THE_OWNER)
-        # SQLite raises the plain class for a damaged file. The other subclasses mean a bug.
-        if not isinstance(error, OperationalError) and type(error) is not DatabaseError:
-            raise
-        sys.exit(f"The database cannot be used: {error}")
-    except OSError as error:
-        sys.exit(f"Cannot use {error.filename or 'a file'}: {error.strerror or error}.")
+    except (ImproperlyConfigured, DatabaseError, OSError) as error:
+        if message := _explain(error):
+            sys.exit(message)
+        raise
     except SystemExit as stop:
         sys.exit(1 if stop.code == ARGPARSE_FAILURE else stop.code)
+
+
+def _explain(error: Exception) -> str:
+    """Blank for an error that means a bug, which keeps its traceback."""
+    if isinstance(error, ImproperlyConfigured | outages.Unavailable):
+        return str(error)
+    if outages.is_disk_full(error):
+        return outages.explain(error)
+    if isinstance(error, OSError):
+        return f"Cannot use {error.filename}: {error.strerror}." if error.filename else ""
+    if getattr(error.__cause__, "sqlstate", None) == POSTGRESQL_PERMISSION_DENIED:
+        return NOT_THE_OWNER
+    # SQLite raises the plain class for a damaged file.
+    if isinstance(error, OperationalError) or type(error) is DatabaseError:
+        return f"The database cannot be used: {error}"
+    return ""
 
 
 def _run(argv: list[str]) -> None:

@@ -22,15 +22,20 @@ def is_outage(error: BaseException | None) -> bool:
     )
 
 
+def is_disk_full(error: BaseException | None) -> bool:
+    cause = getattr(error, "__cause__", None)
+    return (
+        getattr(error, "errno", None) in DISK_FULL
+        # The second is for a database that is opened with no room for its log's index.
+        or getattr(cause, "sqlite_errorname", None) in {"SQLITE_FULL", "SQLITE_IOERR_SHMSIZE"}
+        or getattr(cause, "sqlstate", None) == "53100"
+    )
+
+
 def explain(error: BaseException | None) -> str:
     """An outage in our own words, since a database's may quote what it holds."""
     if isinstance(error, Unavailable):
         return str(error)
-    cause = getattr(error, "__cause__", None)
-    if (
-        getattr(error, "errno", None) in DISK_FULL
-        or getattr(cause, "sqlite_errorname", None) == "SQLITE_FULL"
-        or getattr(cause, "sqlstate", None) == "53100"
-    ):
+    if is_disk_full(error):
         return "The site's disk is full, so nothing can be saved until an admin makes room."
     return "The site's storage is unavailable. Try again shortly."
