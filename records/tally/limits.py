@@ -13,6 +13,8 @@ MAX_FILES = MAX_SERIES = 2 * MAX_CONDITIONS
 MAX_CONTROL_KINDS = declaration.MAX_ITEMS - 1
 MAX_COLUMNS = 16_384
 MAX_ROW_BYTES = 16 * 2**20
+# A JSON document is parsed whole, into several times its size.
+MAX_DOCUMENT_BYTES = 200 * 2**20
 
 
 class Budget:

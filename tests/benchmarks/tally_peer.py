@@ -7,6 +7,7 @@ engine. It takes no digest of the file and does not look for ragged rows.
 import json
 import sys
 
+import numpy as np
 import pandas as pd
 from sklearn.metrics import confusion_matrix
 
@@ -15,7 +16,7 @@ LABELS = {"label": "category", "condition": "category"}
 
 
 def read(path):
-    match path.rpartition(".")[2]:
+    match path.removesuffix(".gz").rpartition(".")[2]:
         case "csv":
             return pd.read_csv(path, usecols=COLUMNS, dtype=LABELS)
         case "tsv":
@@ -24,6 +25,9 @@ def read(path):
             return pd.read_parquet(path, columns=COLUMNS, read_dictionary=list(LABELS))
         case "xlsx":
             return pd.read_excel(path, usecols=COLUMNS, dtype=LABELS)
+        case "npz":
+            with np.load(path) as arrays:
+                return pd.DataFrame({name: arrays[name] for name in COLUMNS}).astype(LABELS)
         case suffix:
             return pd.read_json(path, lines=suffix == "jsonl")[COLUMNS].astype(LABELS)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from records.tally.readers import delimited, json_stream, json_tables, parquet
+from records.tally.readers import blocks, delimited, json_tables, json_text
 
 
 @pytest.fixture
@@ -17,6 +17,6 @@ def save(tmp_path):
 def small_blocks(monkeypatch):
     """Make a small file cross as many block boundaries as a huge one."""
     monkeypatch.setattr(delimited, "BLOCK_BYTES", 512)
-    monkeypatch.setattr(json_stream, "BLOCK_BYTES", 512)
-    monkeypatch.setattr(json_tables, "BLOCK_ROWS", 20)
-    monkeypatch.setattr(parquet, "BLOCK_ROWS", 20)
+    monkeypatch.setattr(json_text, "BLOCK_BYTES", 512)
+    monkeypatch.setattr(json_tables, "BATCH_ROWS", 7)
+    monkeypatch.setattr(blocks, "BLOCK_ROWS", 20)

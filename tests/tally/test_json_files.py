@@ -92,4 +92,4 @@ def test_a_line_of_settings_is_not_an_example_with_no_score(save):
         len(run(save("r.jsonl", examples), series=TWO_COLUMNS)["conditions"][0]["unresolved"]) == 2
     )
     path = save("r.jsonl", '{"model": "opt"}\n' + examples)
-    assert "row 1: This has none of the keys" in refusal(path, series=TWO_COLUMNS)
+    assert "row 1: This looks like a line of settings" in refusal(path, series=TWO_COLUMNS)

@@ -114,10 +114,10 @@ def test_column_names_are_found_past_a_wide_title_numbers_and_notes(content, col
 
 
 def test_the_survey_lists_tables_and_dotted_column_names(save):
-    nested = [{"id": 1, "result": {"z": 2.5, "spans": [1]}}]
+    nested = [{"id": 1, "result": {"z": 2.5, "spans": [1]}}] * 2
     path = save("r.json", json.dumps({"items": nested, "marked": [1.5]}))
     found = [(table.name, table.columns) for table in survey.tables("r.json", path)]
-    assert found == [("items", ["id", "result.z"]), (".", ["marked"])]
+    assert found == [("items", ["id", "result.z", "result.spans"]), (".", ["marked"])]
 
 
 @pytest.mark.parametrize("title", ["", "Results\n", "Results,,,\n,,,\n", "Exported,2026\n"])
@@ -151,7 +151,7 @@ def test_the_survey_lists_each_sheet_that_has_results(tmp_path):
         pd.DataFrame(["About this run"]).to_excel(book, sheet_name="Notes", header=False)
         pd.DataFrame(RECORDS).to_excel(book, sheet_name="Scores", startrow=2)
     found = [(table.name, table.columns) for table in survey.tables("r.xlsx", path)]
-    assert found == [("Scores", HEADER)]
+    assert found == [("Scores", ["Unnamed: 0", *HEADER])]
 
 
 def test_columns_are_suggested_by_name():

@@ -59,7 +59,7 @@ FAULTY = {
     "a percentage": (CSV.replace("1.5", "15%"), "row 4, column 'score'", "is a percentage"),
     "an unclear comma": (CSV.replace("1.5", '"1,500"'), "row 4, column 'score'", "thousands"),
     "an unclear point": (SEMICOLONS.replace("1,5", "1.500"), "row 4, column 'score'", "thousands"),
-    "a second header": (CSV + CSV, "row 8, column 'label'", "neither"),
+    "a second header": (CSV + CSV, "row 8", "The header comes again"),
     "a result above the header": ("z,marked,9,x\n" + CSV, "row 1", "names are in row 2"),
     "two columns of one name": (CSV.replace("text", "Score"), "column 'score'", "More than one"),
     "a missing column": (CSV.replace("score", "z"), "no column 'score'", "'id', 'label', 'z'"),
@@ -67,7 +67,7 @@ FAULTY = {
     "a repeated id": (CSV.replace("\nc,", "\na,"), "row 4, column 'id'", "row 2"),
     "only a header": (delimited([HEADER]), "r.csv", "no rows"),
     "nothing": (" \n", "r.csv", "empty"),
-    "a compressed file": (b"\x1f\x8b\x08\x00", "r.csv", "Unpack"),
+    "a compressed file": (b"BZh91AY&SY", "r.csv", "Unpack"),
 }
 
 
@@ -137,7 +137,8 @@ def test_a_row_of_totals_or_units_is_not_counted_as_an_example(content, message,
 
 @pytest.mark.parametrize("first", [["mean"] * 3, ['"a\nTotal,1,2\nb"', "c", "d"], ["1", "2", "2b"]])
 def test_examples_that_only_resemble_a_summary_are_counted(first, save):
-    path = save("r.csv", "first,marked,plain\n" + "".join(f"{cell},5,1\n" for cell in first))
+    rows = zip(first, [5.5, 9.25, 6], [1.5, 0.25, -2], strict=True)
+    path = save("r.csv", delimited([["first", "marked", "plain"], *rows]))
     assert counts(path, series=TWO_COLUMNS) == {"tp": 3, "fn": 0, "fp": 0, "tn": 3}
 
 

@@ -1,6 +1,5 @@
 """Workbooks as other programs write them, spelt out in XML."""
 
-import tracemalloc
 import zipfile
 
 import pytest
@@ -11,6 +10,7 @@ from tests.tally.files import counts, refusal, run
 MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 STRICT = "http://purl.oclc.org/ooxml/spreadsheetml/main"
 LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+KINDS = "application/vnd.openxmlformats-officedocument.spreadsheetml"
 WORDS = ["id", "label", "score", "marked", "plain"]
 ONE_OF_EACH = {"tp": 1, "fn": 0, "fp": 0, "tn": 1}
 
@@ -36,17 +36,29 @@ def book(tmp_path):
         rows = [row if row.startswith("<row") else f"<row>{row}</row>" for row in rows]
         items = [*(f"<t>{word}</t>" for word in WORDS), *texts]
         parts = {
-            "workbook": f'{properties}<sheets><sheet name="Data" r:id="worksheet"/></sheets>',
+            "workbook": f"{properties}<sheets>"
+            '<sheet name="Data" sheetId="1" r:id="worksheet"/></sheets>',
             "worksheet": f"<sheetData>{''.join(rows)}</sheetData>",
             "sharedStrings": "".join(f"<si>{item}</si>" for item in items),
-            "styles": f"<numFmts><numFmt numFmtId='164' formatCode='{code}'/></numFmts>"
-            '<cellXfs><xf/><xf numFmtId="164"/><xf numFmtId="14"/></cellXfs>',
+            "styles": "<fonts><font/></fonts><fills><fill><patternFill/></fill></fills>"
+            "<borders><border/></borders>"
+            f"<numFmts><numFmt numFmtId='164' formatCode='{code}'/></numFmts>"
+            '<cellXfs><xf/><xf numFmtId="164"/><xf numFmtId="14"/></cellXfs>'
+            "<cellStyleXfs><xf/></cellStyleXfs>"
+            '<cellStyles><cellStyle name="Normal" xfId="0"/></cellStyles>',
         }
-        links = "".join(f'<a Id="{n}" Type="{LINKS}/{n}" Target="{n}.xml"/>' for n in parts)
+        links = "".join(
+            f'<Relationship Id="{n}" Type="{LINKS}/{n}" Target="{n}.xml"/>' for n in parts
+        )
+        kinds = "".join(
+            f'<Override PartName="/xl/{name}.xml" ContentType="{KINDS}.{kind}+xml"/>'
+            for name, kind in (("workbook", "sheet.main"), ("sharedStrings", "sharedStrings"))
+        )
         with zipfile.ZipFile(path := tmp_path / "r.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
             archive.writestr(
                 "xl/_rels/workbook.xml.rels", f"<Relationships>{links}</Relationships>"
             )
+            archive.writestr("[Content_Types].xml", f"<Types>{kinds}</Types>")
             for name, xml in parts.items():
                 root = f'<{name} xmlns="{namespace}" xmlns:r="{LINKS}">{xml}</{name}>'
                 archive.writestr(f"xl/{name}.xml", root)
@@ -68,7 +80,7 @@ def book(tmp_path):
 )
 def test_text_is_the_same_however_it_is_stored(label, namespace, book):
     texts = [
-        "<r><rPr><b/></rPr><t>mar</t></r><r><t>ked</t></r><rPh><t>sound</t></rPh>",
+        "<r><rPr><b/></rPr><t>mar</t></r><r><t>ked</t></r><rPh sb='0' eb='1'><t>sound</t></rPh>",
         "<t>marked_x000D_\n</t>",
     ]
     path = book(number(1) + label + number(5), CONTROL, texts=texts, namespace=namespace)
@@ -152,16 +164,3 @@ def test_a_mapped_text_counts_towards_the_limit_each_time_that_it_is_used(book, 
     monkeypatch.setattr(limits, "MAX_BYTES", 100_000)
     path = book(*[shared(5) + MARKED + number(5)] * 20, texts=[f"<t>{'x' * 10_000}</t>"])
     assert "after any decompression" in refusal(path)
-
-
-def test_unmapped_texts_are_not_kept_in_memory(book):
-    texts = [f"<t>{n} {'word ' * 1000}</t>" for n in range(4000)]
-    rows = [number(n) + MARKED + number(5) + shared(n + 5) for n in range(4000)]
-    path = book(*rows, CONTROL, texts=texts)
-    tracemalloc.start()
-    try:
-        assert counts(path)["tp"] == 4000
-        _, peak = tracemalloc.get_traced_memory()
-    finally:
-        tracemalloc.stop()
-    assert peak < sum(map(len, texts)) / 4

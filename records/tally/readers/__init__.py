@@ -5,9 +5,9 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
-from typing import Protocol
-from xml.etree.ElementTree import ParseError
+from typing import Protocol, cast
 
 import polars as pl
 from pydantic_core import PydanticCustomError
@@ -15,28 +15,22 @@ from pydantic_core import PydanticCustomError
 from records.domain import readers
 from records.domain.problems import invalid
 from records.tally.limits import MAX_FILES, Budget
-from records.tally.readers import delimited, foot, json_tables, parquet, text, workbook
-from records.tally.readers.source import Block, Foot, Request, Source, Table
+from records.tally.readers import text
+from records.tally.readers.source import Block, Request, Source, Table
 
-_ZIP, _PARQUET = b"PK\x03\x04", b"PAR1"
+_ZIP, _PARQUET, _NUMPY = b"PK\x03\x04", b"PAR1", b"\x93NUMPY"
 _OTHER_FORMATS = {
-    (b"\x1f\x8b", b"\x28\xb5\x2f\xfd", b"\xfd7zXZ", b"BZh9"): "It is compressed. Unpack it first.",
+    (b"\x28\xb5\x2f\xfd", b"\xfd7zXZ", b"BZh9", text.GZIP, _ZIP, _PARQUET, _NUMPY): (
+        "It is compressed. Unpack it first."
+    ),
     (b"\xd0\xcf\x11\xe0",): "It is an old or protected workbook. Save it as plain xlsx or as CSV.",
-    (b"\x80", b"\x93NUMPY", b"ARROW1", b"%PDF", b"\x89PNG"): "Save the results as CSV or JSON.",
+    (b"\x80",): "It is a pickle, which can run code. Save the results as CSV or JSON.",
+    (b"ARROW1", b"%PDF", b"\x89PNG"): "Save the results as CSV or JSON.",
 }
+# What the libraries raise for a damaged file. SyntaxError is the base of XML's errors.
 _DAMAGE = (
-    pl.exceptions.PolarsError,
-    pl.exceptions.PanicException,
-    zipfile.BadZipFile,
-    zlib.error,
-    ParseError,
-    csv.Error,
-    # What zipfile raises for a missing, cut, oddly packed or encrypted member.
-    EOFError,
-    LookupError,
-    ValueError,
-    RuntimeError,
-    OSError,
+    *(pl.exceptions.PolarsError, zipfile.BadZipFile, zlib.error, csv.Error, SyntaxError),
+    *(EOFError, LookupError, ValueError, TypeError, RuntimeError, OSError),
 )
 
 
@@ -46,7 +40,7 @@ class _Reader(Protocol):
 
 
 def open_all(files: Mapping[str, Path], encoding: str | None = None) -> dict[str, Source]:
-    """The files of one tally, refused at once if they are too large together."""
+    """The files of one tally, refused at once if they unpack to too much together."""
     if not 1 <= len(files) <= MAX_FILES:
         raise invalid("/files", "out_of_range", f"Give from 1 to {MAX_FILES} files.")
     for name in files:
@@ -59,9 +53,8 @@ def open_all(files: Mapping[str, Path], encoding: str | None = None) -> dict[str
     sources = {name: Source(name, path, budget, encoding) for name, path in files.items()}
     for source in sources.values():
         with _plain_errors(source):
-            zipped = _start(source).startswith(_ZIP)
-            size = workbook.unpacked_size(source) if zipped else source.path.stat().st_size
-        budget.spend(size=size)
+            for size in _unpacked_sizes(source):
+                budget.spend(size=size)
     return sources
 
 
@@ -71,35 +64,53 @@ def tables(source: Source) -> list[Table]:
 
 
 def read(source: Source, request: Request) -> Iterator[Block]:
-    source.foot = Foot()
     with _plain_errors(source):
         yield from _reader(source).read(source, request)
-    foot.check(source, request)
+
+
+def _unpacked_sizes(source: Source) -> Iterator[int]:
+    if source.starts_with(_ZIP):
+        with zipfile.ZipFile(source.path) as archive:
+            yield sum(member.file_size for member in archive.infolist())
+    elif source.starts_with(text.GZIP):
+        # The size that a gzip file states can be false, so it is measured.
+        yield from map(len, text.pieces(source))
+    else:
+        yield source.path.stat().st_size
 
 
 def _reader(source: Source) -> _Reader:
-    start = _start(source)
-    if start.startswith(_ZIP):
-        return workbook
-    if start.startswith(_PARQUET):
-        return parquet
+    # Imported on demand, so that a CSV file does not wait for the workbook library to load.
+    return cast(_Reader, import_module(f"{__name__}.{_format(source)}"))
+
+
+def _format(source: Source) -> str:
+    if source.starts_with(_PARQUET):
+        return "parquet"
+    if source.starts_with(_NUMPY):
+        return "arrays"
+    if source.starts_with(_ZIP):
+        with zipfile.ZipFile(source.path) as archive:
+            members = archive.namelist()
+        if all(name.endswith(".npy") for name in members):
+            return "arrays"
+        if "[Content_Types].xml" in members and "xl/workbook.bin" not in members:
+            return "workbook"
+        detail = "This is an archive, not an xlsx workbook. Unpack it, or save it as xlsx or CSV."
+        raise source.refusal("unknown_format", detail)
     for marks, advice in _OTHER_FORMATS.items():
-        if start.startswith(marks):
+        if next(text.pieces(source), b"").startswith(marks):
             raise source.refusal("unknown_format", f"This kind of file cannot be read. {advice}")
-    first = next(filter(None, map(bytes.strip, text.blocks(source, 4096))), b"")
+    with text.opened(source) as file:
+        first = next(filter(None, map(str.strip, iter(lambda: file.read(4096), ""))), "")
     if not first:
         raise source.refusal("empty_file", "The file is empty.")
-    if b"\0" in first[:4]:
+    if "\0" in first[:4]:
         raise source.refusal("unreadable", "This is not plain text. Save it again as UTF-8.")
-    suffix = Path(source.name).suffix.lower()
-    if suffix in (".json", ".jsonl", ".ndjson") or first.startswith((b'{"', b"[{")):
-        return json_tables
-    return json_tables if first[:1] in b"{[" and suffix not in (".csv", ".tsv") else delimited
-
-
-def _start(source: Source) -> bytes:
-    with source.path.open("rb") as file:
-        return file.read(8)
+    if first.startswith(('{"', "[{")) or (first[0] in "{[" and source.suffix not in ("csv", "tsv")):
+        return "json_tables"
+    named_json = source.suffix in ("json", "jsonl", "ndjson")
+    return "json_tables" if named_json and first[0] not in "-0123456789" else "delimited"
 
 
 @contextmanager
@@ -109,7 +120,7 @@ def _plain_errors(source: Source) -> Iterator[None]:
         yield
     except _DAMAGE:
         detail = (
-            "The file is damaged or cut short, or is not CSV, TSV, JSON, JSON Lines, xlsx or "
-            "Parquet. Save it again."
+            "The file is damaged or cut short, or is not CSV, TSV, JSON, JSON Lines, xlsx, "
+            "Parquet or NumPy. Save it again."
         )
         raise source.refusal("unreadable", detail) from None

@@ -10,19 +10,9 @@ from records.domain.problems import Invalid, invalid
 from records.tally.labels import fold
 from records.tally.limits import Budget
 
-FOOT_ROWS = 20
+# The names of columns that have none in the file: pandas' or R's index, and bare scores.
+INDEX, BARE = "Unnamed: 0", "value"
 _NAMES_LISTED = 40
-
-
-@dataclass
-class Foot:
-    """Signs that a row of a sheet or text table is not an example. Never quote these cells."""
-
-    names: Sequence[str] = ()
-    # Every cell of the last rows, mapped or not, by row number.
-    rows: dict[int, Sequence[str]] = field(default_factory=dict)
-    # The rows whose score is a formula over its own column.
-    formulas: list[int] = field(default_factory=list)
 
 
 @dataclass
@@ -32,12 +22,21 @@ class Source:
     name: str
     path: Path
     budget: Budget = field(default_factory=Budget)
+    # The mapping's, for text that is not Unicode.
     encoding: str | None = None
+    # What the text is decoded with, once that is known.
+    codec: str | None = None
     # The code page that was used for text that is not Unicode, if the mapping named none.
     assumed_encoding: str | None = None
     share_read: float = 0.0
-    # Of the table that was read last.
-    foot: Foot = field(default_factory=Foot)
+
+    @property
+    def suffix(self) -> str:
+        return self.name.lower().removesuffix(".gz").rpartition(".")[2]
+
+    def starts_with(self, mark: bytes) -> bool:
+        with self.path.open("rb") as file:
+            return file.read(len(mark)) == mark
 
     def refusal(
         self, code: str, detail: str, *, row: int | None = None, column: str | None = None
@@ -49,8 +48,10 @@ class Source:
             place.append(f"column '{column}'")
         return invalid("/files", code, f"{', '.join(place)}: {detail}")
 
-    def lacks(self, columns: Iterable[str], *, found: Sequence[str]) -> Invalid:
-        detail = f"There is no column {listed(columns)}. "
+    def lacks(self, columns: Sequence[str], *, found: Sequence[str]) -> Invalid:
+        known = set(map(fold, found))
+        absent = [name for name in columns if fold(name) not in known]
+        detail = f"There is no column {listed(absent or columns)}. "
         if found:
             detail += f"The columns are {listed(found)}."
         else:
@@ -80,8 +81,6 @@ class Request:
     reasons: frozenset[str] = frozenset()
     # Whether some series takes every row, with no label that would give a stray one away.
     unlabelled: bool = False
-    # The rows that the mapping skips or keeps, which are passed on however they look.
-    decided: frozenset[int] = frozenset()
 
     def accepts(self, table: str) -> bool:
         return self.table is None or fold(self.table) == fold(table)

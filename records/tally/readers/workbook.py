@@ -1,152 +1,110 @@
 """Excel workbooks: which sheet holds the table, and which of its rows are examples."""
 
+import re
 from bisect import bisect_left, bisect_right
-from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from itertools import takewhile
-from xml.etree.ElementTree import Element
-from zipfile import ZipFile
 
-import polars as pl
+from openpyxl.utils import get_column_letter
 
-from records.tally.readers import header, xlsx
-from records.tally.readers.source import FOOT_ROWS, Block, Request, Source, Table
+from records.tally.readers import blocks, header
+from records.tally.readers.source import Block, Request, Source, Table
+from records.tally.readers.xlsx import VALUELESS, Book, Sheet, opened
 
-Row = Mapping[int, Element]
-Columns = dict[str, list[xlsx.Cell]]
+_RUN = re.compile(r"(?<![\w!])([A-Z]{1,3})\d+:\1\d+")
 
 
 def tables(source: Source) -> list[Table]:
-    with ZipFile(source.path) as archive:
-        book = xlsx.Book(source, archive)
-        return [
-            Table(name, header.names(_Sheet(source, book, name).sample)) for name in book.sheets
-        ]
+    with opened(source) as book:
+        return [Table(name, header.names(_sample(book, name)[1])) for name in book.sheets]
 
 
 def read(source: Source, request: Request) -> Iterator[Block]:
-    with ZipFile(source.path) as archive:
-        book = xlsx.Book(source, archive)
-        names = list(filter(request.accepts, book.sheets))
-        if not names:
+    with opened(source) as book:
+        samples = {name: _sample(book, name) for name in book.sheets if request.accepts(name)}
+        if not samples:
             raise source.no_table(request, found=book.sheets)
-        chosen, found = None, list[str]()
-        for name in names:
-            sheet = _Sheet(source, book, name)
-            if head := header.find(source, sheet.sample, request):
-                if chosen:
-                    raise source.several_tables([chosen[0].name, name])
-                chosen = sheet, head
-            else:
-                found = found or header.names(sheet.sample)
-        if not chosen:
-            raise header.missing(source, request, found)
-        source.share_read = 1
-        yield chosen[0].block(chosen[1])
+        heads = {name: header.find(source, rows, request) for name, (_, rows) in samples.items()}
+        found = [(name, head) for name, head in heads.items() if head]
+        if len(found) > 1:
+            raise source.several_tables(name for name, _ in found)
+        if not found:
+            likeliest = max(
+                (rows for _, rows in samples.values()), key=lambda r: len(header.names(r))
+            )
+            raise header.missing(source, request, likeliest)
+        [(name, head)] = found
+        yield _block(source, request, book.sheet(name), head, left=samples[name][0])
 
 
-def unpacked_size(source: Source) -> int:
-    """As the archive states it. No more than that is ever read from it."""
-    with ZipFile(source.path) as archive:
-        return sum(member.file_size for member in archive.infolist())
+def _sample(book: Book, name: str) -> tuple[int, list[list[str]]]:
+    """The number of the first column in use, and the first rows from there on."""
+    rows = dict(takewhile(lambda row: row[0] <= header.SAMPLE_ROWS, book.sheet(name).rows()))
+    used = {at for cells in rows.values() for at, cell in cells.items() if cell != VALUELESS}
+    columns = range(min(used, default=1), max(used, default=0) + 1)
+    shown = [rows.get(number + 1, {}) for number in range(max(rows, default=0))]
+    cells = [[row.get(at, "")[: header.LONGEST_CELL] for at in columns] for row in shown]
+    return columns.start, [["" if cell == VALUELESS else cell for cell in row] for row in cells]
 
 
-class _Sheet:
-    def __init__(self, source: Source, book: xlsx.Book, name: str) -> None:
-        self.source, self.name, self._book = source, name, book
-        first = dict(takewhile(lambda row: row[0] <= header.SAMPLE_ROWS, book.rows(name, [])))
-        used = self._used(first.values())
-        self._columns = range(min(used, default=0), max(used, default=-1) + 1)
-        self.sample = self._spelt_out([first.get(n + 1, {}) for n in range(max(first, default=0))])
-
-    def block(self, head: header.Header) -> Block:
-        """The mapped columns, whole, because merged cells are listed after the last row."""
-        wanted = [self._columns[position] for position in head.positions.values()]
-        scores = [self._columns[position] for position in head.scores]
-        rows: list[int] = []
-        kept: list[xlsx.Cell] = []
-        merged: list[str] = []
-        last = deque[Row](maxlen=FOOT_ROWS)
-        for number, row in self._book.rows(self.name, merged):
-            cells = list(map(self._book.value, map(row.get, wanted)))
-            if number > head.row and (any(map(_is_filled, cells)) or self._has_content(row)):
-                if head.only_scores and number != (expected := head.row + len(rows) + 1):
-                    raise header.unclear_empty_row(self.source, expected)
-                if head.unlabelled and any(self._book.sums_up(row.get(at), at) for at in scores):
-                    self.source.foot.formulas.append(number)
-                rows.append(number)
-                kept += cells
-                last.append(row)
-        if head.unlabelled:
-            ending = zip(rows[-FOOT_ROWS:], self._spelt_out(last), strict=True)
-            self.source.foot.rows = dict(ending)
-        columns = {name: kept[n :: len(wanted)] for n, name in enumerate(head.positions)}
-        self._refuse_errors(head, rows, columns)
-        self._fill_merged(head, merged, rows, columns)
-        return Block(self._series(columns), pl.Series(rows, dtype=pl.UInt32))
-
-    def _refuse_errors(self, head: header.Header, rows: list[int], columns: Columns) -> None:
-        """They would pass for labels or ids. A score is refused later, if its row is counted."""
-        for name, cells in columns.items():
-            if head.positions[name] not in head.scores and xlsx.VALUELESS in cells:
+def _block(source: Source, request: Request, sheet: Sheet, head: header.Header, left: int) -> Block:
+    """The mapped columns, whole, because merged cells are listed after the last row."""
+    wanted = {name: left + position for name, position in head.positions.items()}
+    scores = {wanted[name] for name in request.scores}
+    taken = scores | {wanted[name] for name in request.reasons}
+    table, last = blocks.TextRows(head, request), head.row
+    for number, row in sheet.rows():
+        # A formula that fails, copied down past the table, does not make rows of it.
+        filled = [at for at, cell in row.items() if cell != VALUELESS or at in wanted.values()]
+        if number <= head.row or not filled:
+            continue
+        for name, at in wanted.items():
+            # An error would pass for a label or an id. A score is refused later, if it is counted.
+            if row.get(at) == VALUELESS and at not in scores:
                 detail = "This is an error, or a formula that was never calculated. Give its value."
-                row = rows[cells.index(xlsx.VALUELESS)]
-                raise self.source.refusal("invalid_cell", detail, row=row, column=name)
-
-    def _fill_merged(
-        self, head: header.Header, merged: list[str], rows: list[int], columns: Columns
-    ) -> None:
-        """Put a merged cell's value in every row that it covers, as pandas merges an index."""
-        for area in merged:
-            corners = [xlsx.place(corner) for corner in area.split(":")]
-            (left, top), (right, bottom) = corners[0], corners[-1]
-            covered = range(bisect_left(rows, top), bisect_right(rows, bottom))
-            if not covered or rows[covered[0]] != top or corners[0] == corners[-1]:
-                continue
-            for name, position in head.positions.items():
-                if not left <= self._columns[position] <= right:
-                    continue
-                if position in head.scores:
-                    detail = (
-                        "A merged cell could be one score or several. "
-                        "Unmerge it, or remove the row."
-                    )
-                    raise self.source.refusal("ambiguous_row", detail, row=top, column=name)
-                cells = columns[name]
-                cells[covered.start : covered.stop] = [cells[covered.start]] * len(covered)
-
-    def _series(self, columns: Columns) -> dict[str, pl.Series]:
-        uses = Counter(cell for cells in columns.values() for cell in cells if type(cell) is int)
-        texts = self._book.texts(set(uses))
-        # The file's size counts each shared text once.
-        self.source.budget.spend(size=sum(len(texts[n]) * (uses[n] - 1) for n in uses))
-        return {
-            name: pl.Series(_spelt(cells, texts), dtype=pl.String)
-            for name, cells in columns.items()
-        }
-
-    def _spelt_out(self, rows: Sequence[Row]) -> list[list[str]]:
-        """The columns of the sample, and then any others that these rows use."""
-        columns = [*self._columns, *sorted(self._used(rows).difference(self._columns))]
-        values = [[self._shown(row.get(at)) for at in columns] for row in rows]
-        texts = self._book.texts({cell for row in values for cell in row if type(cell) is int})
-        return [_spelt(cells, texts) for cells in values]
-
-    def _used(self, rows: Iterable[Row]) -> set[int]:
-        return {at for row in rows for at, cell in row.items() if self._shown(cell) != ""}
-
-    def _has_content(self, row: Row) -> bool:
-        return any(_is_filled(self._shown(cell)) for cell in row.values())
-
-    def _shown(self, cell: Element | None) -> xlsx.Cell:
-        """A formula that fails, copied down past the table, does not make rows of it."""
-        value = self._book.value(cell)
-        return "" if value == xlsx.VALUELESS else value
+                raise source.refusal("invalid_cell", detail, row=number, column=name)
+        heading = next((row[at][: header.LONGEST_CELL] for at in filled if at not in taken), None)
+        table.add_empty(range(last + 1, number))
+        table.add(last := number, [*map(row.get, wanted.values()), heading])
+        if request.unlabelled and any(_sums_up(sheet.formulas.get(at, ""), at) for at in scores):
+            table.doubts[number] = "This looks like a summary of the rows above, not an example."
+        elif request.unlabelled and not any(_in_table(head, at - left, row[at]) for at in filled):
+            table.doubts[number] = "This looks like a note beside the table, not an example."
+    _fill_merged(source, sheet, table, wanted)
+    # The file's size counts each shared text once.
+    texts = list(filter(None, table.cells))
+    source.budget.spend(size=sum(map(len, texts)) - sum(map(len, set(texts))))
+    source.share_read = 1
+    return table.take()
 
 
-def _is_filled(cell: xlsx.Cell) -> bool:
-    return isinstance(cell, int) or bool(cell.strip())
+def _in_table(head: header.Header, position: int, cell: str) -> bool:
+    """Whether a cell is under a column's name, or is a number in an unnamed index."""
+    if not 0 <= position < len(head.cells):
+        return False
+    return bool(head.cells[position]) or (position == 0 and " " not in cell)
 
 
-def _spelt(cells: Iterable[xlsx.Cell], texts: Mapping[int, str]) -> list[str]:
-    return [cell if isinstance(cell, str) else texts[cell] for cell in cells]
+def _sums_up(formula: str, column: int) -> bool:
+    """Whether this is a formula over a run of its own column, or a table's total."""
+    runs = _RUN.findall(formula.replace("$", "")) if formula else ()
+    return formula.startswith("SUBTOTAL(") or get_column_letter(column) in runs
+
+
+def _fill_merged(
+    source: Source, sheet: Sheet, table: blocks.TextRows, wanted: dict[str, int]
+) -> None:
+    """Put a merged cell's value in every row that it covers, as pandas merges an index."""
+    rows, width = table.numbers, len(wanted) + 1
+    for left, top, right, bottom in sheet.merged():
+        covered = range(bisect_left(rows, top), bisect_right(rows, bottom))
+        if not covered or rows[covered[0]] != top or (left, top) == (right, bottom):
+            continue
+        for offset, (name, at) in enumerate(wanted.items()):
+            if left <= at <= right and name in table.request.scores:
+                detail = (
+                    "A merged cell could be one score or several. Unmerge it, or remove the row."
+                )
+                raise source.refusal("ambiguous_row", detail, row=top, column=name)
+            for index in covered if left <= at <= right else ():
+                table.cells[index * width + offset] = table.cells[covered[0] * width + offset]

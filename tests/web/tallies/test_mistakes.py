@@ -27,7 +27,7 @@ def test_a_faulty_upload_is_explained_and_not_kept(tab, uploads, names, mapping,
     assert not list(uploads.iterdir())
 
 
-@pytest.mark.parametrize(("content", "advice"), [(b"", "is empty"), (b"\x1f\x8b1", "Unpack it")])
+@pytest.mark.parametrize(("content", "advice"), [(b"", "is empty"), (b"BZh91", "Unpack it")])
 def test_a_file_that_cannot_be_read_is_deleted_at_once(tab, uploads, content, advice):
     tab.upload(file("good.csv", CSV), file("bad.csv", content))
     assert tab.heading == "The files could not be read"
