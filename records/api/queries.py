@@ -8,6 +8,7 @@ from django.http import HttpRequest
 from pydantic import ConfigDict, Field, PlainValidator
 
 from records.domain import actions
+from records.domain.bases import Basis
 from records.domain.fields import Choice, PrivateText, Shape, Slug, described, refusal
 from records.domain.parsing import parse
 from records.domain.problems import Invalid, Problem
@@ -78,8 +79,9 @@ class Records(Numbered, actions.RecordQuery):
 
 
 class Dataset(Query, actions.RecordQuery):
-    input_basis: Choice[Literal["user_reported", "illustrative"]] = Field(
-        "user_reported", description="Scenarios are never mixed with measurements."
+    input_basis: Choice[Basis] = Field(
+        "user_reported",
+        description="Scenarios, claims and plans are never mixed with measurements.",
     )
 
 

@@ -7,7 +7,8 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field, PlainValidator
 
 from records.domain import matching
-from records.domain.document import Kind
+from records.domain.bases import Basis
+from records.domain.description import Kind
 from records.domain.fields import (
     Address,
     Choice,
@@ -147,7 +148,9 @@ class RecordQuery(Shape):
     scheme: PrivateText | None = Field(None, description="The whole of `generator.scheme`.")
     kind: Choice[Literal[Kind, "undisclosed"]] | None = Field(None, description="Of any condition.")
     language: PrivateText | None = Field(None, description="The whole of `population.language`.")
-    input_basis: Choice[Literal["user_reported", "illustrative"]] | None = None
+    input_basis: Choice[Basis] | None = Field(
+        None, description="Claims and plans are left out unless asked for."
+    )
     source: PrivateText | None = Field(None, description="The slug of a source that it cites.")
     status: Choice[Literal["published", "withdrawn"]] | None = Field(
         None, description="Withdrawn records are left out unless asked for."

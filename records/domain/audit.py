@@ -5,6 +5,7 @@ from hashlib import sha256
 from typing import Any
 
 from records.domain.checkpoint import TreeHead
+from records.domain.claims import checks
 from records.domain.digests import figures_sha256, results_sha256
 from records.domain.merkle import Frontier
 
@@ -24,6 +25,8 @@ class Audit:
         self.editions: dict[tuple[str, int], dict[str, Any]] = {}
         # The entry added last, or None if it could not be read.
         self.last: dict[str, Any] | None = None
+        # Each `input_basis` that an export has had.
+        self.bases: set[str] = set()
         self._next_index = 0
         self._erased: dict[tuple[str, int], list[int]] = {}
 
@@ -104,6 +107,9 @@ class Audit:
             self.faults.append(f"{where} is not the edition or the results that its entry names.")
         if "figures_sha256" in entry and entry["figures_sha256"] != figures_sha256(export):
             self.faults.append(f"{where} does not have the figures that its entry names.")
+        self.bases.add(export["document"]["input_basis"])
+        if "claims" in export["document"] and export["claim_checks"] != checks(export["document"]):
+            self.faults.append(f"{where} has possible counts that its figures do not give.")
         counts = [condition["counts"] for condition in export["document"]["conditions"]]
         if counts != [_counts_behind(result) for result in export["results"]]:
             self.faults.append(f"{where} has counts that its results were not computed from.")

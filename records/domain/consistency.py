@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-from records.domain import pairing
+from records.domain import bases, pairing, uncounted
 from records.domain.counts import COHORT_COUNTS, COUNTS, QUARTILES
 from records.domain.document import entries
 from records.domain.fields import Document
@@ -35,15 +35,25 @@ def contradictions(document: Document) -> Iterator[Problem]:
             "invalid",
             "A yes-or-no verdict has no threshold value. Leave it blank, or choose a comparison.",
         )
+    yield from uncounted.contradictions(document)
+    yield from _repeated_keys(document)
     conditions = entries(document, "conditions")
     by_key = {condition.get("key"): condition for _, condition in reversed(conditions)}
     for index, condition in conditions:
         at = f"/conditions/{index}"
-        if condition.get("key") and by_key[condition["key"]] is not condition:
-            yield Problem(f"{at}/key", "invalid", "An earlier condition has this key. Use another.")
         for rule in (_cohorts, pairing.against_counts, _quartiles, _bands, _control_kinds):
             yield from rule(condition, at)
         yield from pairing.against_baseline(condition, at, by_key)
+
+
+def _repeated_keys(document: Document) -> Iterator[Problem]:
+    for name in bases.KEYED_LISTS:
+        seen = set()
+        for index, item in entries(document, name):
+            if (key := item.get("key")) and key in seen:
+                detail = "An earlier item in this list has this key. Use another."
+                yield Problem(f"/{name}/{index}/key", "invalid", detail)
+            seen.add(key)
 
 
 def _cohorts(condition: Condition, at: str) -> Iterator[Problem]:

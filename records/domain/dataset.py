@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from records.domain import bases
 from records.domain.metrics import unresolved_total
 from records.domain.spreadsheet import Cell
 
@@ -80,8 +81,51 @@ COLUMNS: dict[str, Path] = {
     **_fields("", ("export",), "superseded_by", "published_at", "url"),
 }
 HEADER = list(COLUMNS)
+
+
+def _shared(*names: str) -> dict[str, Path]:
+    """The columns that have these names, or start with them."""
+    return {name: path for name, path in COLUMNS.items() if name.startswith(names)}
+
+
+_FIRST = _shared("record", "edition", "status", "input_basis", "title")
+_LAST = _shared(
+    *("cautions", "tested_", "relationship", "reported_in", "generator_", "detector_"),
+    *("threshold_", "population_", "ground_truth_", "caution_messages", "limits"),
+    *("withdrawal_reason", "superseded_by", "published_at", "url"),
+)
+# Claims and plans have tables of their own, with no column that could pass for a count or a rate.
+_UNCOUNTED_COLUMNS = {
+    bases.CLAIMED: {
+        **_FIRST,
+        **_fields("", ("document",), "claimed_by", "claimed_on"),
+        **_fields(
+            "claim_",
+            ("item",),
+            *("key", "quote", "location", "kind", "metric", "figure", "bound", "of"),
+            "at_false_positive_rate",
+        ),
+        **_ends("possible_count", "possible_counts"),
+        **_LAST,
+    },
+    bases.PLANNED: {
+        **_FIRST,
+        **_fields("", ("document",), "due_on"),
+        **_fields(
+            "planned_",
+            ("item",),
+            *("key", "name", "kind", "operation", "software", "texts", "controls_transformed"),
+            *("positives", "controls"),
+        ),
+        **_LAST,
+    },
+}
 # No column uses these, and they can be many times the size of the rest.
 _HISTORY = ("corrections", "notes", "redactions")
+
+
+def header(input_basis: str) -> list[str]:
+    return list(_UNCOUNTED_COLUMNS.get(input_basis, COLUMNS))
 
 
 def rows(body: bytes) -> Iterator[list[Cell]]:
@@ -94,22 +138,34 @@ def rows(body: bytes) -> Iterator[list[Cell]]:
     cautions: dict[str | None, list[dict[str, str]]] = {}
     for caution in export["cautions"]:
         cautions.setdefault(caution["condition"], []).append(caution)
-    for condition, result in zip(document["conditions"], export["results"], strict=True):
-        relevant = [*cautions.get(None, []), *cautions.get(condition["key"], [])]
-        gathered = {
+    columns = _UNCOUNTED_COLUMNS.get(document["input_basis"], COLUMNS)
+    for key, own in _items(export):
+        relevant = [*cautions.get(None, []), *cautions.get(key, [])]
+        gathered = own | {
             "export": export,
             "document": document,
-            "condition": condition,
-            "result": result,
-            "unresolved": {
-                "positives": unresolved_total(condition, "positive"),
-                "controls": unresolved_total(condition, "control"),
-            },
             "caution_codes": " ".join(dict.fromkeys(caution["code"] for caution in relevant)),
             "caution_messages": " ".join(caution["message"] for caution in relevant),
             "limits": "\n".join(document.get("limits", [])),
         }
-        yield [_at(gathered, path) for path in COLUMNS.values()]
+        yield [_at(gathered, path) for path in columns.values()]
+
+
+def _items(export: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each row's key, and what only that row has."""
+    document = export["document"]
+    for condition, result in zip(document["conditions"], export["results"], strict=True):
+        unresolved = {
+            "positives": unresolved_total(condition, "positive"),
+            "controls": unresolved_total(condition, "control"),
+        }
+        yield condition["key"], {"condition": condition, "result": result, "unresolved": unresolved}
+    for claim, check in zip(
+        document.get("claims", ()), export.get("claim_checks", ()), strict=True
+    ):
+        yield claim["key"], {"item": claim, "possible_counts": check["possible_counts"] or None}
+    for planned in document.get("planned_conditions", ()):
+        yield planned["key"], {"item": planned}
 
 
 def _at(value: Any, path: Path) -> Any:

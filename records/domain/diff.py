@@ -7,14 +7,15 @@ A change is `{pointer, before, after}`, with None for what is absent. It is one 
 - a new order, at the list itself. Only then are `before` and `after` lists: for conditions,
   lists of keys.
 
-Conditions are matched by key. Other items are matched when equal, then by what names them, then
-in order.
+Conditions and claims are matched by key. Other items are matched when equal, then by what names
+them, then in order.
 """
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
+from records.domain.bases import KEYED_LISTS
 from records.domain.fields import UNDISCLOSED, Document
 from records.domain.metrics import Result, paired_cohort
 
@@ -100,24 +101,24 @@ def _compare(before: Any, after: Any, pointer: str) -> Iterator[Change]:
     elif isinstance(before, list) or isinstance(after, list):
         yield from _compare_lists(before or [], after or [], pointer)
     else:
-        yield _change(pointer, before, after)
+        yield change(pointer, before, after)
 
 
 def _compare_lists(before: list[Any], after: list[Any], pointer: str) -> Iterator[Change]:
-    keyed = pointer == "/conditions"
+    keyed = pointer.lstrip("/") in KEYED_LISTS
     origins = _match(before, after, [_key] if keyed else [_content, _name, lambda item: None])
     for index, item in enumerate(after):
         if index in origins:
             yield from _compare(before[origins[index]], item, f"{pointer}/{index}")
         else:
-            yield _change(f"{pointer}/{index}", None, item)
+            yield change(f"{pointer}/{index}", None, item)
     for index in sorted(set(range(len(before))) - set(origins.values())):
-        yield _change(f"{pointer}/{index}", before[index], None)
+        yield change(f"{pointer}/{index}", before[index], None)
     order = [origins[index] for index in sorted(origins)]
     if order != sorted(order):
         if keyed:
             before, after = list(map(_key, before)), list(map(_key, after))
-        yield _change(pointer, before, after)
+        yield change(pointer, before, after)
 
 
 def _match(before: list[Any], after: list[Any], identities: list[Identity]) -> dict[int, int]:
@@ -147,5 +148,5 @@ def _name(item: dict[str, Any] | str) -> Hashable:
     return tuple(item.get(field) for field in ("cohort", "reason", "min", "name"))
 
 
-def _change(pointer: str, before: object, after: object) -> Change:
+def change(pointer: str, before: object, after: object) -> Change:
     return {"pointer": pointer, "before": before, "after": after}

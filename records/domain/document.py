@@ -1,11 +1,12 @@
 """The document's fields. Each may be absent, as in a draft; `consistency` says how they agree."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 import pydantic
 from typing_extensions import TypedDict
 
+from records.domain.bases import CLAIMED, PLANNED, REPORTED, Basis, is_claim, is_counted, is_plan
 from records.domain.context import Detector, Generator, GroundTruth, Population, Threshold
 from records.domain.counts import (
     ControlKind,
@@ -18,11 +19,12 @@ from records.domain.counts import (
     Unresolved,
 )
 from records.domain.declaration import About, Context, ContextGroup, Field, Item, Items, Need
+from records.domain.description import Description
 from records.domain.fields import (
     Address,
     Choice,
+    Date,
     Flag,
-    Key,
     PastDate,
     Prevalence,
     RecordId,
@@ -32,98 +34,20 @@ from records.domain.fields import (
     Title,
     described,
 )
+from records.domain.uncounted import Claim, PlannedCondition
 
 CALCULATE, PUBLISH = Need.CALCULATE, Need.PUBLISH
 MAX_CONDITIONS = 200
 
-Kind = Literal[
-    "none", "formatting", "copy_edit", "shortening", "summary", "paraphrase", "translation", "other"
-]
+T = TypeVar("T")
 
 
-def _is_reported(document: Mapping[str, Any]) -> bool:
-    return document.get("input_basis") == "user_reported"
+def _was_run(document: Mapping[str, Any]) -> bool:
+    return document.get("input_basis") in (REPORTED, CLAIMED)
 
 
-class Description(TypedDict, total=False):
-    """What was done to the texts. A copy or a new tally of a condition keeps this."""
-
-    key: Annotated[
-        Key,
-        About(
-            "Key", CALCULATE, if_missing="Give this condition a key, such as c1.", widget="hidden"
-        ),
-    ]
-    name: Annotated[
-        Stated[Text],
-        About(
-            "Name",
-            PUBLISH,
-            if_missing="Give this condition a name.",
-            hint="What readers will see. For example: Shortened to an alert.",
-        ),
-    ]
-    kind: Annotated[
-        Context[Choice[Kind]],
-        About(
-            "Kind of transformation",
-            PUBLISH,
-            hint="Readers filter the register by this.",
-            widget="select",
-            choices={
-                "none": "No transformation",
-                "formatting": "Formatting",
-                "copy_edit": "Copy edit",
-                "shortening": "Shortening",
-                "summary": "Summary",
-                "paraphrase": "Paraphrase",
-                "translation": "Translation",
-                "other": "Other",
-            },
-        ),
-    ]
-    operation: Annotated[
-        Context[Text],
-        About(
-            "What was done to the texts",
-            PUBLISH,
-            hint="Enough for someone to repeat it. For example: Kept the first sentence. For "
-            "unedited texts, write None.",
-            widget="long",
-        ),
-    ]
-    software: Annotated[
-        Context[Text],
-        About(
-            "Software used",
-            PUBLISH,
-            when=lambda condition: condition.get("kind") != "none",
-            hint="With its version, since tools rewrite differently. For example: t5-small, "
-            "greedy decoding. Not needed where there was no transformation.",
-        ),
-    ]
-    texts: Annotated[
-        Context[Choice[Literal["whole_documents", "excerpts", "mixed_source"]]],
-        About(
-            "Texts scored",
-            PUBLISH,
-            hint="An excerpt, or a mix with other writing, holds less signal.",
-            choices={
-                "whole_documents": "Whole documents",
-                "excerpts": "Excerpts",
-                "mixed_source": "Documents of mixed source",
-            },
-        ),
-    ]
-    controls_transformed: Annotated[
-        Context[Flag],
-        About(
-            "Controls transformed too",
-            PUBLISH,
-            question="Did the controls go through the same transformation?",
-            hint="If not, the false-positive rate describes texts that did not go through this.",
-        ),
-    ]
+def _has_tester(document: Mapping[str, Any]) -> bool:
+    return document.get("input_basis") in (REPORTED, CLAIMED, PLANNED)
 
 
 class Condition(Description, total=False):
@@ -139,7 +63,7 @@ class Condition(Description, total=False):
     evidence: Annotated[Items[Evidence], About("Result files")]
 
 
-Conditions = Annotated[list[Item[Condition]], pydantic.Field(max_length=MAX_CONDITIONS)]
+KeyedItems = Annotated[list[Item[T]], pydantic.Field(max_length=MAX_CONDITIONS)]
 
 
 @pydantic.with_config(extra="forbid")
@@ -159,7 +83,7 @@ class Document(TypedDict, total=False):
         Text, About("Summary", hint="A sentence or two to stand under the title.", widget="long")
     ]
     input_basis: Annotated[
-        Choice[Literal["user_reported", "illustrative"]],
+        Choice[Basis],
         About(
             "Where the counts come from",
             CALCULATE,
@@ -168,7 +92,40 @@ class Document(TypedDict, total=False):
             choices={
                 "user_reported": "A reported test",
                 "illustrative": "An illustrative scenario",
+                "claimed": "A claim without counts",
+                "planned": "A plan for a test",
             },
+        ),
+    ]
+    claimed_by: Annotated[
+        Stated[Text],
+        About(
+            "Who makes the claim",
+            PUBLISH,
+            when=is_claim,
+            hint="A company, a project or a paper’s authors.",
+            since="1.1.0",
+        ),
+    ]
+    claimed_on: Annotated[
+        Context[PastDate],
+        About(
+            "Date of the claim",
+            PUBLISH,
+            when=is_claim,
+            hint="The day, month or year: 2026-11-02, 2026-11 or 2026.",
+            since="1.1.0",
+        ),
+    ]
+    due_on: Annotated[
+        Date,
+        About(
+            "When results are due",
+            PUBLISH,
+            when=is_plan,
+            hint="The day, month or year: 2027-06-30, 2027-06 or 2027. After that, a plan with "
+            "no result is shown as overdue.",
+            since="1.1.0",
         ),
     ]
     tested_on: Annotated[
@@ -176,7 +133,7 @@ class Document(TypedDict, total=False):
         About(
             "Date of the test",
             PUBLISH,
-            when=_is_reported,
+            when=_was_run,
             hint="Watermarks change, so results age. Give the day, month or year: "
             "2026-11-02, 2026-11 or 2026. A scenario has no date.",
         ),
@@ -186,7 +143,7 @@ class Document(TypedDict, total=False):
         About(
             "Who ran the test",
             PUBLISH,
-            when=_is_reported,
+            when=_has_tester,
             hint="A person or organisation. For example: Our data desk.",
         ),
     ]
@@ -204,7 +161,7 @@ class Document(TypedDict, total=False):
         About(
             "Tester's relationship to the vendor",
             PUBLISH,
-            when=_is_reported,
+            when=_has_tester,
             hint="Readers weigh a vendor’s own test differently.",
             choices={
                 "independent": "Independent of the vendor",
@@ -245,8 +202,33 @@ class Document(TypedDict, total=False):
         ),
     ]
     conditions: Annotated[
-        Conditions,
-        About("Conditions", CALCULATE, if_missing="Add at least one condition, with its counts."),
+        KeyedItems[Condition],
+        About(
+            "Conditions",
+            CALCULATE,
+            when=is_counted,
+            if_missing="Add at least one condition, with its counts.",
+        ),
+    ]
+    claims: Annotated[
+        KeyedItems[Claim],
+        About(
+            "Statements",
+            CALCULATE,
+            when=is_claim,
+            if_missing="Add at least one statement.",
+            since="1.1.0",
+        ),
+    ]
+    planned_conditions: Annotated[
+        KeyedItems[PlannedCondition],
+        About(
+            "Planned conditions",
+            CALCULATE,
+            when=is_plan,
+            if_missing="Add at least one condition, with its intended sizes.",
+            since="1.1.0",
+        ),
     ]
     sources: Annotated[Items[Slug], About("Sources", widget="tick")]
     limits: Annotated[Items[Text], About("Limits", question="Limit", widget="long")]
@@ -256,6 +238,15 @@ class Document(TypedDict, total=False):
             "Earlier record that this replaces",
             hint="For a rerun: the id at the end of the earlier record’s address. Each will "
             "link to the other.",
+        ),
+    ]
+    follows_plan: Annotated[
+        RecordId,
+        About(
+            "Plan that this test follows",
+            hint="The id at the end of a published plan’s address. The record will list every "
+            "departure from it.",
+            since="1.1.0",
         ),
     ]
 

@@ -1,4 +1,4 @@
-"""The two whole documents that ship with the product."""
+"""The whole documents that ship with the product."""
 
 from importlib.resources import files
 
@@ -6,7 +6,7 @@ from records.domain.fields import Document
 from records.domain.parsing import parse_json
 from records.domain.validation import Need, validate
 
-NAMES = ("illustrative", "kgw")
+NAMES = ("illustrative", "kgw", "claim", "plan")
 
 
 def example(name: str) -> Document:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from typing import Any, TypedDict
 
-from records.domain import metrics
+from records.domain import bases, claims, metrics, plans
 from records.domain.cautions import SOURCE_CHANGED, cautions
 from records.domain.document import version_of
 from records.domain.fields import Document
@@ -44,15 +44,39 @@ class Frozen(TypedDict):
     results: list[Json]
     cautions: list[Json]
     method: Json
+    # Only a claim has the first, and only a test that follows a plan has the second.
+    claim_checks: list[Json] | None
+    plan: Json | None
 
 
-def freeze(document: Document) -> Frozen:
-    return {
+def freeze(document: Document, plan: Json | None = None) -> Frozen:
+    """`plan` is the export's field of that name, which only the register can work out."""
+    frozen: Frozen = {
         "version": version_of(document),
         "results": metrics.results(document),
         "cautions": cautions(document),
-        "method": {"assumptions": list(ASSUMPTIONS), "limits": list(LIMITS)},
+        "method": _method(ASSUMPTIONS, LIMITS),
+        "claim_checks": None,
+        "plan": plan,
     }
+    if bases.is_claim(document):
+        frozen["method"] = _method(claims.ASSUMPTIONS, claims.LIMITS)
+        frozen["claim_checks"] = claims.checks(document)
+        frozen["cautions"] = _in_order([*claims.cautions(document), *frozen["cautions"]])
+    if bases.is_plan(document):
+        frozen["method"] = _method(plans.ASSUMPTIONS, plans.LIMITS)
+    if plan:
+        frozen["cautions"][:0] = plans.cautions(document, plan)
+    return frozen
+
+
+def _in_order(found: list[Json]) -> list[Json]:
+    """Cautions about the whole record come first."""
+    return sorted(found, key=lambda caution: caution["condition"] is not None)
+
+
+def _method(assumptions: Iterable[str], limits: Iterable[str]) -> Json:
+    return {"assumptions": list(assumptions), "limits": list(limits)}
 
 
 def timestamp(moment: datetime) -> str:
@@ -102,11 +126,10 @@ def build_export(
     review: Json | None = None,
     export: Json | None = None,
 ) -> Json:
-    # Those about the whole record come first.
-    found = sorted(
-        [*frozen["cautions"], SOURCE_CHANGED] if source_changed else frozen["cautions"],
-        key=lambda caution: caution["condition"] is not None,
+    found = _in_order(
+        [*frozen["cautions"], SOURCE_CHANGED] if source_changed else frozen["cautions"]
     )
+    optional = {"claim_checks": frozen["claim_checks"], "plan": frozen["plan"]}
     return {
         "schema": SCHEMA,
         "version": frozen["version"],
@@ -119,6 +142,7 @@ def build_export(
         "published_at": published_at,
         "document": document,
         "results": frozen["results"],
+        **{name: value for name, value in optional.items() if value},
         "cautions": found,
         "method": frozen["method"],
         "sources": list(sources),

@@ -95,6 +95,12 @@ PastDate = Annotated[
     PlainValidator(readers.past_date),
     described("string", pattern=f"^{readers.DATE}$"),
 ]
+Date = Annotated[
+    str,
+    Holds.NAME,
+    PlainValidator(readers.any_date),
+    described("string", pattern=f"^{readers.DATE}$"),
+]
 Count = Annotated[
     int,
     Holds.COUNT,

@@ -1,7 +1,7 @@
 """The export's shape, and the one way to read a stored export back."""
 
 import json
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -22,6 +22,10 @@ CAUTION_CODES = (
     "controls_not_transformed",
     "above_target_false_positive_rate",
     "source_changed",
+    "claim_without_counts",
+    "figure_does_not_fit",
+    "departs_from_plan",
+    "tested_before_plan",
 )
 
 Time = Annotated[str, described("string", format="date-time")]
@@ -121,6 +125,25 @@ class Correction(TypedDict):
     published_at: Time
 
 
+class ClaimCheck(TypedDict):
+    key: Slug
+    possible_counts: Annotated[
+        Annotated[list[Count], Field(max_length=2)] | None,
+        Field(
+            description="The least and greatest count that would give the figure. Empty if none "
+            "would, and null where that cannot be asked. Nobody reported these counts."
+        ),
+    ]
+
+
+class FollowedPlan(TypedDict):
+    """The plan that a test follows, and how the test differs from its first edition."""
+
+    record: str
+    published_at: Time
+    departures: list[Change]
+
+
 class PublicNote(TypedDict):
     text: str
     by: str
@@ -166,6 +189,8 @@ class Export(TypedDict):
     published_at: Time | None
     document: Document
     results: list[Result]
+    claim_checks: NotRequired[list[ClaimCheck]]
+    plan: NotRequired[FollowedPlan]
     cautions: list[Caution]
     method: Method
     sources: list[CitedSource]

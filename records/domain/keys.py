@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import count
 
+from records.domain.bases import keyed_items
 from records.domain.fields import Document
 
 
@@ -12,7 +13,7 @@ def unused_keys(*documents: Document) -> Iterator[str]:
     taken = {
         key
         for document in documents
-        for condition in document.get("conditions", ())
+        for condition in keyed_items(document)
         for key in (condition.get("key", ""), condition.get("paired", {}).get("baseline", ""))
     }
     numbers = (int(key[1:]) for key in taken if re.fullmatch("c[0-9]{1,9}", key))
@@ -22,7 +23,7 @@ def unused_keys(*documents: Document) -> Iterator[str]:
 def with_keys(document: Document, *others: Document) -> Document:
     """The form has no input for a key, so it supplies any that a draft from elsewhere lacks."""
     keys = unused_keys(document, *others)
-    for condition in document.get("conditions", ()):
+    for condition in keyed_items(document):
         if "key" not in condition:
             condition["key"] = next(keys)
     return document

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from records.domain.bases import KEYED_LISTS
 from records.domain.document import FIELDS
 from records.domain.fields import UNDISCLOSED, Document
 
@@ -28,8 +29,8 @@ def in_sentence(words: str) -> str:
 def describe(pointer: str, document: Document) -> str:
     """A field in words that need no other context: "Summarised: watermarked, but missed"."""
     match pointer.split("/")[1:]:
-        case ["conditions", index, *steps] if index.isdecimal():
-            name = _condition_name(document, int(index))
+        case [items, index, *steps] if items in KEYED_LISTS and index.isdecimal():
+            name = _item_name(document, items, int(index))
         case _:
             return label(pointer)
     if not steps:
@@ -46,9 +47,9 @@ def describe_change(change: dict[str, Any], document: Document) -> str:
     if isinstance(before, list) and isinstance(after, list):
         return f"{describe(pointer, document)} (order)"
     # A removed condition's position belongs to the older document.
-    if path_of(pointer) == "conditions" and isinstance(condition := before or after, dict):
-        name = condition.get("name") or condition.get("key", "unnamed")
-        return f"Condition {'removed' if before else 'added'}: {name}"
+    if path_of(pointer) in KEYED_LISTS and isinstance(item := before or after, dict):
+        name = item.get("name") or item.get("quote") or item.get("key", "unnamed")
+        return f"{item_noun(path_of(pointer))} {'removed' if before else 'added'}: {name}"
     return describe(pointer, document)
 
 
@@ -75,7 +76,11 @@ def _labelled(path: str, value: object) -> str:
     return show(path, value) if isinstance(value, dict) else f"{label(path)}: {show(path, value)}"
 
 
-def _condition_name(document: Document, index: int) -> str:
-    conditions = document.get("conditions") or []
-    condition = conditions[index] if index < len(conditions) else None
-    return (condition or {}).get("name") or f"Condition {index + 1}"
+def item_noun(keyed_list: str) -> str:
+    return "Statement" if keyed_list == "claims" else "Condition"
+
+
+def _item_name(document: Document, keyed_list: str, index: int) -> str:
+    items = document.get(keyed_list) or []
+    item = items[index] if index < len(items) else None
+    return (item or {}).get("name") or f"{item_noun(keyed_list)} {index + 1}"

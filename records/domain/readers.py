@@ -146,7 +146,8 @@ def _typed_count(typed: str) -> int | None:
     if typed.endswith("%") or typed.lower() == UNDISCLOSED:
         raise refusal(
             "invalid",
-            "Give the number of examples. If the claim has only percentages, ask for the counts.",
+            "Give the number of examples. If the source has only percentages, ask for the counts, "
+            "or log it as a claim.",
         )
     if _DOTTED_THOUSANDS.fullmatch(typed):
         raise refusal(
@@ -196,8 +197,8 @@ def flag(value: object) -> bool:
     raise refusal("invalid", "Answer yes or no. In JSON, use true or false.")
 
 
-def past_date(value: object) -> str:
-    """A day, month or year that has begun somewhere on Earth."""
+def any_date(value: object) -> str:
+    """A day, month or year."""
     advice = "Give a real date with the year first: 2026-11-02, 2026-11 or 2026."
     typed = matching(
         str(value) if type(value) is int and 0 < value < 10**4 else value, DATE, advice
@@ -208,6 +209,12 @@ def past_date(value: object) -> str:
         raise refusal("invalid", advice) from None
     if first_day.year < EARLIEST_YEAR:
         raise refusal("out_of_range", f"Check the year. Give {EARLIEST_YEAR} or a later one.")
-    if first_day > (datetime.now(UTC) + _EARLIEST_TIME_ZONE).date():
+    return typed
+
+
+def past_date(value: object) -> str:
+    """A day, month or year that has begun somewhere on Earth."""
+    typed = any_date(value)
+    if typed > (datetime.now(UTC) + _EARLIEST_TIME_ZONE).date().isoformat():
         raise refusal("out_of_range", "This date is in the future. Give today's or an earlier one.")
     return typed

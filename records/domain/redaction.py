@@ -7,6 +7,7 @@ from itertools import count
 from typing import Any
 from urllib.parse import unquote
 
+from records.domain.bases import KEYED_LISTS, keyed_items
 from records.domain.document import FIELDS
 from records.domain.fields import Document, Holds
 from records.domain.matching import SHORTEST, Finder, Span, slug
@@ -22,10 +23,10 @@ FIXED_FIELDS = (
     _holding(Holds.CHOICE, Holds.NAME)
     | {"added_at", "published_at", "redacted_at", "reviewed_on", "withdrawn_at"}
     | {"approved_by", "by", "logged_by", "code", "finding", "kind", "message", "pointer"}
-    | {"results_sha256", "slug"}
+    | {"record", "results_sha256", "slug"}
 )
-# In a change of order, `conditions` is a list of keys.
-KEY_FIELDS = _holding(Holds.KEY) | {"condition", "conditions"}
+# In a change of order, each keyed list is a list of keys.
+KEY_FIELDS = _holding(Holds.KEY) | {"condition", *KEYED_LISTS}
 ADDRESS_FIELDS = _holding(Holds.ADDRESS) | {"url", "previous_url"}
 REDACTED_KEY = re.compile(r"redacted-\d+")
 
@@ -47,7 +48,7 @@ class Redactor:
     def __init__(self, text: str, documents: Iterable[Document] = ()) -> None:
         self.finder = Finder(text)
         self._slug = slug(text)
-        conditions = [each for document in documents for each in document.get("conditions", ())]
+        conditions = [each for document in documents for each in keyed_items(document)]
         taken = {each.get("key") for each in conditions}
         unused = (key for number in count(1) if (key := f"redacted-{number}") not in taken)
         doomed = dict.fromkeys(key for each in conditions for key in self._revealing_keys(each))

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from hashlib import sha256
 
+from records.domain.bases import keyed_items
 from records.domain.fields import UNDISCLOSED, Document
 
 FILTERS = ("scheme", "kind", "language", "input_basis", "source", "status")
@@ -48,13 +49,13 @@ def filter_terms(
 
 def word_terms(document: Document) -> set[str]:
     texts = [
-        *(document.get(name, "") for name in ("title", "summary", "tested_by")),
+        *(document.get(name, "") for name in ("title", "summary", "tested_by", "claimed_by")),
         *(document["generator"][name] for name in ("model", "scheme")),
         *(document["population"][name] for name in ("domain", "language")),
         document["detector"]["implementation"],
-        *(condition["name"] for condition in document["conditions"]),
+        *(item.get("name") or item["quote"] for item in keyed_items(document)),
         # A search for "paraphrase" must find a condition named after the tool that did it.
-        *({condition["kind"] for condition in document["conditions"]} - _UNNAMED_KINDS),
+        *({item["kind"] for item in keyed_items(document)} - _UNNAMED_KINDS),
     ]
     return _words(" ".join(texts))
 

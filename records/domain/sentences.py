@@ -37,14 +37,14 @@ def scope(export: Json) -> str:
     record = f"{standing(export)} of " if standing(export) else ""
     if document["input_basis"] == "illustrative":
         return f"In {record}an illustrative scenario, invented and not measured, the test"
-    tester, day = _stated(document, "tested_by"), _stated(document, "tested_on")
+    tester, day = stated(document, "tested_by"), stated(document, "tested_on")
     test = _TESTS.get(document.get("relationship", ""), "a test")
     run = f" by {tester}" if tester else ""
     run += f" {'on' if day.count('-') == 2 else 'in'} {date_in_words(day)}" if day else ""
     run = f" run{run}," if run else ""
     if "counted_by" in document:
         # The counts and the threshold are then not the tester's, so the sentence opens with whose.
-        counter = _stated(document, "counted_by") or "someone other than the tester"
+        counter = stated(document, "counted_by") or "someone other than the tester"
         test = f"counts by {counter}, who applied the threshold to scores from {test}"
     return f"According to {record}{test} of {_subject(document)},{run} {_detector(document)}"
 
@@ -130,27 +130,27 @@ def unresolved_examples(condition: Json) -> str:
 
 
 def _subject(document: Document) -> str:
-    scheme = _stated(document, "generator", "scheme") or "an unnamed watermark"
-    model = _stated(document, "generator", "model") or "an unnamed model"
-    texts = [_stated(document, "population", name) for name in ("domain", "language")]
+    scheme = stated(document, "generator", "scheme") or "an unnamed watermark"
+    model = stated(document, "generator", "model") or "an unnamed model"
+    texts = [stated(document, "population", name) for name in ("domain", "language")]
     return f"{scheme} on {model} ({'; '.join(filter(None, texts)) or 'texts not described'})"
 
 
 def _detector(document: Document) -> str:
-    name, version = (_stated(document, "detector", each) for each in ("implementation", "version"))
+    name, version = (stated(document, "detector", each) for each in ("implementation", "version"))
     detector = f"{name} {version}".strip() if name else "an unnamed detector"
-    operator, value = (_stated(document, "threshold", each) for each in ("operator", "value"))
+    operator, value = (stated(document, "threshold", each) for each in ("operator", "value"))
     if operator == "verdict":
         return f"{detector} (by its own yes or no)"
     if operator not in COMPARING_OPERATORS or not value:
         return f"{detector} (threshold not stated)"
-    statistic = _stated(document, "threshold", "statistic") or "score"
+    statistic = stated(document, "threshold", "statistic") or "score"
     return f"{detector} ({statistic} {operator} {value})"
 
 
 def _detection(condition: Json, result: Result) -> str:
     rate = result["detection_rate"]
-    name = _stated(condition, "name")
+    name = stated(condition, "name")
     if condition.get("kind") == "none":
         # A name such as "Long texts" is part of the scope, and tells two baselines apart.
         edit = "with no editing" + (f" (“{name}”)" if name.lower() not in ("", "unedited") else "")
@@ -218,7 +218,7 @@ def _some(number: int, noun: str) -> str:
     return f"{count(number)} {noun}{'' if number == 1 else 's'}"
 
 
-def _stated(values: Json, *path: str) -> str:
+def stated(values: Json, *path: str) -> str:
     """A value as it can stand in a sentence. Empty if it is absent or undisclosed."""
     for group in path[:-1]:
         values = values.get(group, {})

@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from records.domain import bases
 from records.domain import document as declared
 from records.domain.completeness import missing
 from records.domain.consistency import contradictions
@@ -44,6 +45,11 @@ def examine(data: object, *, need: Need) -> tuple[Document, list[Problem]]:
     read.setdefault("independent_trials", False)
     problems += [*contradictions(read), *missing(read, need=need)]
     document: Document = _compact(read, keep_places=bool(problems))
+    if not bases.is_counted(document):
+        # So that a program which knows only counted records finds nothing to misread.
+        document.setdefault("conditions", [])
+    if bases.is_claim(document):
+        document.pop("independent_trials", None)
     if not problems and "sources" in document:
         document["sources"] = list(dict.fromkeys(document["sources"]))
     return document, problems[:MAX_PROBLEMS]

@@ -16,8 +16,8 @@ from records.models.sources import Source
 class Edition(Redactable):
     """A revision that was published, with all that was worked out from it at that moment."""
 
-    # These hold the conditions' keys. `verify` guards the numbers beside them.
-    text_fields = ("results", "results_sha256", "cautions")
+    # These hold keys, and a plan's departures. `verify` guards the numbers beside them.
+    text_fields = ("results", "results_sha256", "cautions", "claim_checks", "plan")
 
     evaluation = models.ForeignKey(
         Evaluation, models.PROTECT, related_name="editions", db_index=False
@@ -28,6 +28,12 @@ class Edition(Redactable):
     method = JSONText()
     results = JSONText()
     cautions = JSONText()
+    claim_checks = JSONText(null=True)
+    # The plan that this edition follows, and the export's `plan` field.
+    follows_plan = models.ForeignKey(
+        Evaluation, models.PROTECT, null=True, related_name="followed_by"
+    )
+    plan = JSONText(null=True)
     results_sha256 = models.CharField(max_length=64)
     figures_sha256 = models.CharField(max_length=64)
     sources: "models.ManyToManyField[Source, Citation]" = models.ManyToManyField(
@@ -46,7 +52,12 @@ class Edition(Redactable):
     @property
     def frozen(self) -> Frozen:
         return Frozen(
-            version=self.version, results=self.results, cautions=self.cautions, method=self.method
+            version=self.version,
+            results=self.results,
+            cautions=self.cautions,
+            method=self.method,
+            claim_checks=self.claim_checks,
+            plan=self.plan,
         )
 
 

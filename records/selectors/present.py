@@ -1,8 +1,9 @@
 """An edition as pages show it: its stored export, with where the record stands today."""
 
+from records.domain import bases
 from records.domain.cautions import SOURCE_CHANGED
 from records.domain.export import Json
-from records.selectors import records, reruns, sources
+from records.selectors import plans, records, reruns, sources
 
 # What has been said about a record applies to all its editions, though old exports lack it.
 NOTICES = ("status", "withdrawal", "corrections", "notes", "redactions")
@@ -17,6 +18,8 @@ def edition(record_id: str, number: int | None = None) -> tuple[int, Json]:
         export = stored.export | {name: current[name] for name in NOTICES}
     if export is not current or current["withdrawal"]:
         export = export | _sources_today(export, current)
+    if bases.is_plan(current["document"]):
+        export = export | plans.progress(current)
     return stored.index, export | {
         "latest_edition": current["edition"],
         "superseded_by": reruns.standing([record_id]).get(record_id),

@@ -11,7 +11,7 @@ from django.db.models import Case, OuterRef, QuerySet, Subquery, When
 from django.db.models.functions import Length
 from django.db.models.lookups import IsNull, LessThanOrEqual
 
-from records.domain import actions, search
+from records.domain import actions, bases, search
 from records.domain.parsing import parse
 from records.domain.refusals import NotFound
 from records.models import Evaluation, Export, FilterValue, SearchTerm
@@ -19,6 +19,7 @@ from records.selectors.paging import Page, cut, walk
 from records.selectors.prepared import Argument, Prepared, prepare
 
 PUBLISHED = search.term("status", "published")
+_UNCOUNTED = tuple(search.term("input_basis", basis) for basis in bases.UNCOUNTED)
 # Counting this far is enough to tell a rare term from a common one.
 _COMMON = 500
 # How many exports a download asks for at once.
@@ -79,9 +80,12 @@ def newest_first(
     return Page([export.read() for export in found.items], found.cursor)
 
 
-def listed(query: Mapping[str, str], *, cursor: int | None, limit: int) -> Page[Listed]:
+def listed(
+    query: Mapping[str, str], *, cursor: int | None, limit: int, counted_only: bool = False
+) -> Page[Listed]:
     """As `newest_first`, for a caller that reads one export at a time."""
-    return _page(_rarest_first(_terms(query)), cursor, limit)
+    without = _UNCOUNTED if counted_only else ()
+    return _page(_rarest_first(_terms(query)), cursor, limit, without)
 
 
 def every(query: Mapping[str, str]) -> Iterator[Stored]:
@@ -114,8 +118,10 @@ def _edition_query() -> Prepared:
 
 
 @lru_cache
-def _page_query(terms: int, limit: int) -> Prepared:
+def _page_query(terms: int, limit: int, without: tuple[str, ...]) -> Prepared:
     matches = _having(*map(Argument, range(terms))).filter(record_id__lt=Argument(terms))
+    for term in without:
+        matches = matches.filter(IsNull(_same_record(term), True))
     # Cut before the join, or PostgreSQL goes through every earlier page to reach this one.
     positions = matches.order_by("-record_id").values("record_id")[: limit + 1]
     rows = Evaluation.objects.filter(position__in=positions).order_by("-position")
@@ -149,15 +155,22 @@ def _frequency(term: str) -> int:
 def _having(walked: str | Argument, *others: str | Argument) -> QuerySet[SearchTerm]:
     rows = SearchTerm.objects.filter(term=walked)
     for term in others:
-        # Not EXISTS, which PostgreSQL may turn into a walk through all of that term's records.
-        other = SearchTerm.objects.filter(term=term, record=OuterRef("record")).values("record")
-        rows = rows.filter(IsNull(Subquery(other), False))
+        rows = rows.filter(IsNull(_same_record(term), False))
     return rows
 
 
-def _page(terms: list[str], cursor: int | None, limit: int) -> Page[Listed]:
+def _same_record(term: str | Argument) -> Subquery:
+    # Not EXISTS, which PostgreSQL may turn into a walk through all of that term's records.
+    return Subquery(
+        SearchTerm.objects.filter(term=term, record=OuterRef("record")).values("record")
+    )
+
+
+def _page(
+    terms: list[str], cursor: int | None, limit: int, without: tuple[str, ...] = ()
+) -> Page[Listed]:
     before = _LARGEST if cursor is None else min(cursor, _LARGEST)
-    rows = _page_query(len(terms), limit)(*terms, before)
+    rows = _page_query(len(terms), limit, without)(*terms, before)
     found = cut(rows, limit, lambda row: row[0])
     return Page([Listed(*row[1:]) for row in found.items], found.cursor)
 

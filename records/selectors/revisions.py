@@ -17,7 +17,7 @@ from records.models import (
     Revision,
     SourceReview,
 )
-from records.selectors import evaluations, notices, reruns, sources
+from records.selectors import evaluations, notices, plans, reruns, sources
 from records.selectors.paging import Page
 
 SHOWN = 25
@@ -133,7 +133,7 @@ def preview(evaluation: Evaluation, catalogue: sources.Catalogue) -> dict[str, A
     return build_export(
         edition=live.number + 1 if live else 1,
         document=document,
-        frozen=freeze(document),
+        frozen=freeze(document, plans.followed_by(document)),
         publisher=settings.PUBLISHER,
         created_at=timestamp(evaluation.created_at),
         source_changed=source_changed,

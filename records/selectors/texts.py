@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import QuerySet, TextField
+from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from records.domain.redaction import Redactor
@@ -83,9 +83,15 @@ def occurrences(owner: Evaluation | Source, redactor: Redactor) -> list[Occurren
 
 
 def exports(owner: Evaluation | Source) -> Iterator[tuple[Export, dict[str, Any]]]:
-    """Each export of an evaluation, or that cites a source, which has not been erased."""
-    lookup = "edition__evaluation" if isinstance(owner, Evaluation) else "edition__sources"
-    stored = Export.objects.filter(**{lookup: owner.pk}, body__isnull=False)
+    """Each export that has not been erased and may quote the owner.
+
+    For an evaluation those are its own, and those of the tests that follow it as their plan.
+    """
+    if isinstance(owner, Evaluation):
+        editions = Edition.objects.filter(Q(evaluation=owner) | Q(follows_plan=owner))
+    else:
+        editions = Edition.objects.filter(sources=owner)
+    stored = Export.objects.filter(edition__in=editions, body__isnull=False)
     for export in stored.order_by("pk").iterator(chunk_size=20):
         yield export, json.loads(bytes(export.body or b""))
 

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
+from records.domain import bases
 from records.domain.fields import Document
 from records.domain.problems import Invalid, Problem
 from records.domain.validation import Need, examine
 from records.models import Evaluation, Source
+from records.selectors import plans
 
 
 def accept(data: object, *, need: Need, evaluation: Evaluation | None = None) -> Document:
@@ -14,6 +16,10 @@ def accept(data: object, *, need: Need, evaluation: Evaluation | None = None) ->
     problems += _unknown_sources(document.get("sources", []))
     if "supersedes" in document:
         problems += _cannot_supersede(document, evaluation, need)
+    if "follows_plan" in document:
+        problems += _cannot_follow(document["follows_plan"], evaluation)
+    if evaluation and evaluation.edition:
+        problems += _changes_basis(evaluation.live.revision.document, document)
     if problems:
         raise Invalid(problems)
     return document
@@ -41,10 +47,35 @@ def _cannot_supersede(
         detail = "A rerun can only replace a record that was published before it."
     elif _is_scenario(document) and not _is_scenario(target.live.revision.document):
         detail = "An invented scenario cannot replace a reported test. Leave this blank."
+    elif not bases.is_counted(document) and _is_reported(target.live.revision.document):
+        detail = "A record with no counts cannot replace a reported test. Leave this blank."
     elif need is Need.PUBLISH and rerun and target.superseded_by_id not in (None, rerun.pk):
         detail = f"That record was already replaced by {target.superseded_by_id}. Name that one."
     if detail:
         yield Problem("/supersedes", "invalid", detail)
+
+
+def _cannot_follow(plan_id: str, test: Evaluation | None) -> Iterator[Problem]:
+    plan = plans.first_edition(plan_id)
+    if plan is None:
+        detail = "No published plan has this id. Copy it from the end of the plan's address."
+        yield Problem("/follows_plan", "invalid", detail)
+    elif test and test.position is not None and test.position < (plan.evaluation.position or 0):
+        detail = "That plan was published after this record, so this cannot have followed it."
+        yield Problem("/follows_plan", "invalid", detail)
+
+
+def _changes_basis(live: Document, document: Document) -> Iterator[Problem]:
+    if bases.keyed_list(live) != bases.keyed_list(document):
+        yield Problem(
+            "/input_basis",
+            "invalid",
+            "A published record cannot change between a claim, a plan and counts. Start a new one.",
+        )
+
+
+def _is_reported(document: Document) -> bool:
+    return document.get("input_basis") == bases.REPORTED
 
 
 def _is_scenario(document: Document) -> bool:

@@ -6,6 +6,7 @@ from records.domain import diff
 from records.domain.digests import figures_sha256, results_sha256
 from records.domain.export import freeze
 from records.models import Citation, Condition, Correction, Edition, Evaluation, User
+from records.selectors import plans
 from records.selectors.sources import Catalogue
 
 
@@ -15,12 +16,13 @@ def create(
     """From the newest revision. The caller holds the write lock."""
     revision, previous = evaluation.head, evaluation.edition
     document = revision.document
-    frozen = freeze(document)
+    frozen = freeze(document, plans.followed_by(document))
     edition = Edition.objects.create(
         evaluation=evaluation,
         number=previous.number + 1 if previous else 1,
         revision=revision,
         **frozen,
+        follows_plan_id=document.get("follows_plan"),
         results_sha256=results_sha256(frozen),
         figures_sha256=figures_sha256({"document": document, **frozen}),
         approved_by=editor,

@@ -29,11 +29,23 @@ from records.services.actors import Actor
 from records.services.lock import writing
 
 Owner = Evaluation | Source
+# The exports that hold a text: each one's ledger index and edition.
+Held = list[tuple[int, Edition]]
 
 # A common word is in thousands of records, and a sample is enough to show that.
 MOST_LISTED = 500
 # The parts of an export that come from its evaluation.
-OWN_PARTS = ("document", "results", "cautions", "corrections", "notes", "redactions", "withdrawal")
+OWN_PARTS = (
+    "document",
+    "results",
+    "cautions",
+    "corrections",
+    "notes",
+    "redactions",
+    "withdrawal",
+    "claim_checks",
+    "plan",
+)
 OUT_OF_REVIEW = "A redaction took this out of review. Check how it reads now, then submit it again."
 
 
@@ -65,7 +77,8 @@ def redact_evaluation(*, evaluation_id: str, data: object, actor: Actor) -> Eval
     editor = actor.require(Transition.REDACT.role)
     evaluation = states.expect(Transition.REDACT, evaluation_id)
     redactor, reason = _request(evaluation, data)
-    held = list(_exports_holding(evaluation, redactor))
+    by_record = _exports_by_record(evaluation, redactor)
+    held = by_record.pop(evaluation.pk, [])
     redaction = Redaction.objects.create(
         evaluation=evaluation, reason=reason, by=editor.byline, public=bool(held)
     )
@@ -77,6 +90,7 @@ def redact_evaluation(*, evaluation_id: str, data: object, actor: Actor) -> Eval
     if held:
         _replace_exports(evaluation, held, evaluation, redactor, redaction)
         search.index(evaluation)
+    _reissue_quoting(by_record, evaluation, redactor, reason, actor)
     if is_returned:
         changelog.record(Action.RETURNED, actor, evaluation, comment=OUT_OF_REVIEW)
     return evaluation
@@ -88,24 +102,44 @@ def redact_source(*, slug: str, data: object, actor: Actor) -> Source:
     editor = actor.require(Role.EDITOR)
     source = sources.get(slug)
     redactor, reason = _request(source, data)
-    held: defaultdict[str, list[tuple[int, Edition]]] = defaultdict(list)
-    for index, edition in _exports_holding(source, redactor):
-        held[edition.evaluation_id].append((index, edition))
-    notice = {"reason": reason, "by": editor.byline, "public": True}
-    _rewrite(source, redactor, Redaction.objects.create(source=source, **notice))
-    for record_id, its_exports in held.items():
-        record = evaluations.get(record_id)
-        redaction = Redaction.objects.create(evaluation=record, **notice)
-        _replace_exports(record, its_exports, source, redactor, redaction)
-        changelog.record(Action.REDACTED, actor, record, subject=slug, comment=reason)
+    held = _exports_by_record(source, redactor)
+    redaction = Redaction.objects.create(
+        source=source, reason=reason, by=editor.byline, public=True
+    )
+    _rewrite(source, redactor, redaction)
+    _reissue_quoting(held, source, redactor, reason, actor)
     changelog.record(Action.SOURCE_REDACTED, actor, subject=slug, comment=reason)
     return sources.get(slug)
+
+
+def _reissue_quoting(
+    held: dict[str, Held], owner: Owner, redactor: Redactor, reason: str, actor: Actor
+) -> None:
+    """Reach the other records whose exports quote a source, or depart from a plan."""
+    byline = actor.require(Role.EDITOR).byline
+    for record_id, its_exports in held.items():
+        redaction = Redaction.objects.create(
+            evaluation_id=record_id, reason=reason, by=byline, public=True
+        )
+        if isinstance(owner, Evaluation):
+            for edition in Edition.objects.filter(evaluation=record_id, follows_plan=owner):
+                Edition.objects.filter(pk=edition.pk).update(
+                    plan=_redacted_departures(edition.plan, redactor), last_redaction=redaction
+                )
+        record = evaluations.get(record_id)
+        _replace_exports(record, its_exports, owner, redactor, redaction)
+        changelog.record(Action.REDACTED, actor, record, subject=owner.pk, comment=reason)
 
 
 def _preview(owner: Owner, text: str) -> Preview:
     redactor = _redactor(owner, text)
     held = dict(_exports_holding(owner, redactor))
-    published = {result["key"] for edition in held.values() for result in edition.results}
+    published = {
+        result["key"]
+        for edition in held.values()
+        if edition.evaluation_id == owner.pk
+        for result in edition.results
+    }
     return Preview(
         occurrences=texts.occurrences(owner, redactor),
         exports=list(held),
@@ -166,9 +200,26 @@ def _rewrite(owner: Owner, redactor: Redactor, redaction: Redaction) -> None:
 
 def _redacted_copy(export: dict[str, Any], owner: Owner, redactor: Redactor) -> dict[str, Any]:
     if isinstance(owner, Evaluation):
-        return export | {part: redactor.redact(export[part]) for part in OWN_PARTS}
+        if export["id"] != owner.pk:
+            return export | {"plan": _redacted_departures(export["plan"], redactor)}
+        return export | {
+            part: redactor.redact(export[part]) for part in OWN_PARTS if part in export
+        }
     cited = [redactor.redact(s) if s["slug"] == owner.pk else s for s in export["sources"]]
     return export | {"sources": cited}
+
+
+def _redacted_departures(plan: dict[str, Any], redactor: Redactor) -> dict[str, Any]:
+    """Only `before` is the plan's text. The rest is the test's, and needs its own redaction."""
+    departures = [each | {"before": redactor.redact(each)["before"]} for each in plan["departures"]]
+    return plan | {"departures": departures}
+
+
+def _exports_by_record(owner: Owner, redactor: Redactor) -> dict[str, Held]:
+    held: defaultdict[str, Held] = defaultdict(list)
+    for index, edition in _exports_holding(owner, redactor):
+        held[edition.evaluation_id].append((index, edition))
+    return held
 
 
 def _exports_holding(owner: Owner, redactor: Redactor) -> Iterator[tuple[int, Edition]]:
@@ -179,7 +230,7 @@ def _exports_holding(owner: Owner, redactor: Redactor) -> Iterator[tuple[int, Ed
 
 def _replace_exports(
     record: Evaluation,
-    held: list[tuple[int, Edition]],
+    held: Held,
     owner: Owner,
     redactor: Redactor,
     redaction: Redaction,

@@ -1,6 +1,6 @@
 from django.db.models import Exists, OuterRef
 
-from records.domain import search
+from records.domain import bases, search
 from records.models import Evaluation, FilterValue, SearchTerm
 
 
@@ -11,7 +11,7 @@ def index(evaluation: Evaluation) -> None:
     wanted = search.word_terms(document) | search.filter_terms(
         document,
         status=str(evaluation.status),
-        kinds=edition.conditions.values_list("kind", flat=True),
+        kinds=[item["kind"] for item in bases.keyed_items(document)],
         sources=edition.citations.values_list("source", flat=True),
     )
     held = SearchTerm.objects.filter(record=evaluation)

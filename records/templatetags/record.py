@@ -5,15 +5,16 @@ from datetime import datetime
 from typing import Any
 
 from django import template
+from django.template.loader import render_to_string
 from django.utils import dateformat, timezone
 from django.utils.html import format_html
 
-from records.domain import diff, formatting, labels, sentences
+from records.domain import bases, diff, formatting, labels, sentences
 from records.domain.export import Json
 from records.domain.fields import Document
 from records.domain.readers import REDACTED
 from records.web.public import comparison as differences
-from records.web.public import presenters
+from records.web.public import presenters, uncounted
 
 register = template.Library()
 register.filter("percent", formatting.percent)
@@ -32,16 +33,23 @@ def results(export: Json, download_form: str = "") -> dict[str, Any]:
     return _results(export) | {"download_form": download_form}
 
 
-@register.inclusion_tag("parts/record_body.html")
-def record_body(
-    export: Json, entry: Json | None = None, prevalence_form: object = None
-) -> dict[str, Any]:
+@register.simple_tag
+def record_body(export: Json, entry: Json | None = None, prevalence_form: object = None) -> str:
     """All that stands under a record's title, whether or not it has been published."""
-    return _results(export) | {
+    if not bases.is_counted(document := export["document"]):
+        template_name = f"uncounted/{document['input_basis']}.html"
+        return render_to_string(template_name, uncounted.body(export) | {"entry": entry})
+    context = _results(export) | {
         "context_groups": presenters.context(export["document"]),
         "entry": entry,
         "prevalence_form": prevalence_form,
     }
+    return render_to_string("parts/record_body.html", context)
+
+
+@register.inclusion_tag("uncounted/followed_plan.html")
+def followed_plan(export: Json) -> dict[str, Any]:
+    return {"plan": export["plan"], "departures": uncounted.departures(export)}
 
 
 @register.inclusion_tag("parts/comparison.html")
@@ -59,6 +67,7 @@ def comparison(
     shown = diff.changes(before, after) if changes is None else list(changes)
     return {
         "fields": differences.fields(shown, after),
+        "is_counted": bases.is_counted(after),
         "rates": differences.rates(before, after, results_before, results_after),
     }
 
@@ -66,6 +75,11 @@ def comparison(
 @register.inclusion_tag("parts/differences.html")
 def change_table(changes: list[diff.Change], document: Document) -> dict[str, Any]:
     return {"differences": differences.fields(changes, document), "subject": "Field"}
+
+
+@register.filter
+def basis_name(document: Document) -> str:
+    return bases.NAMES[document["input_basis"]]
 
 
 @register.filter

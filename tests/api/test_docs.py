@@ -52,6 +52,11 @@ def test_the_mirror_follows_corrections_withdrawals_and_redactions(newsroom, mir
     assert not any(b"Marmalade" in path.read_bytes() for path in tmp_path.iterdir())
 
 
+def test_the_mirror_keeps_claims_and_plans_like_any_record(newsroom, mirror):
+    published = [newsroom.publish(document(name)) for name in ("claim", "plan", "kgw")]
+    assert mirror() == current(*published)
+
+
 def test_the_mirror_stops_at_bytes_that_the_ledger_does_not_vouch_for(
     newsroom, mirror, tmp_path, monkeypatch
 ):

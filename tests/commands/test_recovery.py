@@ -16,9 +16,9 @@ from tests.servers import Installation, new_database, new_installation
 ARCHIVES = Path(__file__).parents[1] / "data" / "archives"
 
 
-def publish(site, **fields):
+def publish(site, example="kgw", **fields):
     reporter, editor = site.api("reporter"), site.api("editor")
-    created = reporter.post("evaluations", json=document("kgw", **fields)).raise_for_status()
+    created = reporter.post("evaluations", json=document(example, **fields)).raise_for_status()
     path = f"evaluations/{created.json()['id']}"
     reporter.post(f"{path}/submit", json={"revision": 1}).raise_for_status()
     editor.post(f"{path}/approve", json={"revision": 1}).raise_for_status()
@@ -43,6 +43,8 @@ def test_a_backup_made_during_publishing_moves_a_newsroom_to_postgresql(
     path = publish(installation, summary="A secret")
     redaction = {"text": "secret", "reason": "Private"}
     installation.api("editor").post(f"{path}/redact", json=redaction).raise_for_status()
+    publish(installation, "claim")
+    publish(installation, follows_plan=publish(installation, "plan").removeprefix("evaluations/"))
     finished = Event()
 
     def keep_publishing():

@@ -50,3 +50,13 @@ def pointers(value, above=""):
         for step, item in value.items() if isinstance(value, dict) else enumerate(value):
             yield f"{above}/{step}"
             yield from pointers(item, f"{above}/{step}")
+
+
+def as_planned(**fields):
+    """A reported test that went exactly as the example plan says."""
+    test = example("plan") | {"input_basis": "user_reported", "tested_on": "undisclosed"}
+    del test["due_on"]
+    for condition in (conditions := test.pop("planned_conditions")):
+        del condition["positives"], condition["controls"]
+        condition["counts"] = {"tp": 100, "fn": 20, "fp": 1, "tn": 119}
+    return test | {"title": "The result", "conditions": conditions} | fields

@@ -142,7 +142,9 @@ def test_a_redacted_export_with_a_history_fits_the_schema():
         review={"logged_by": ["The reporter"], "approved_by": "The editor", "second_editor": True},
         export={"generated_at": NOW, "salt": "0" * 32},
     )
-    redacted = export | {part: Redactor("http").redact(export[part]) for part in OWN_PARTS}
+    redacted = export | {
+        part: Redactor("http").redact(export[part]) for part in OWN_PARTS if part in export
+    }
     assert len(redacted["document"]["title"]) > 200
     EXPORT.validate(redacted)
     assert cautions(redacted["document"]) == export["cautions"][1:]

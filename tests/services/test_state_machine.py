@@ -34,6 +34,11 @@ SOURCE = "synthid-toolkit"
 LATER = "2099-01-01T00:00:00Z"
 EDITORS_ONLY = {"approve", "send_back", "note", "withdraw", "redact", "confirm", "review_source"}
 EDITORS_ONLY |= {"hold", "renew", "release"}
+NUMBERS = {
+    "illustrative": "/conditions/0/counts/tn",
+    "claim": "/claims/1/of",
+    "plan": "/planned_conditions/0/controls",
+}
 WEIGHTS = {
     "create": 0.7,
     "save": 3,
@@ -64,7 +69,8 @@ LIKELY_IN = {
 class Machine:
     """Every text is a new word. The model says which words the public may see."""
 
-    def __init__(self, newsroom, seed):
+    def __init__(self, newsroom, seed, example="illustrative"):
+        self.example = example
         self.newsroom, self.random = newsroom, random.Random(seed)
         self.words = (f"word{number:04}x" for number in range(10_000))
         self.public, self.destroyed = set(), set()
@@ -78,8 +84,8 @@ class Machine:
         return word
 
     def document(self, title):
-        count = self.random.randrange(100)
-        return document(title=title, sources=[SOURCE], changes={"/conditions/0/counts/tn": count})
+        changes = {NUMBERS[self.example]: self.random.randrange(1, 100)}
+        return document(self.example, title=title, sources=[SOURCE], changes=changes)
 
     def create(self, _, actor):
         word = next(self.words)
@@ -203,6 +209,7 @@ class Machine:
 
     def public_paths(self, pages):
         paths = ["records", "records?status=withdrawn", "changes?limit=500", "sources"]
+        paths += ["records?input_basis=claimed", "records?input_basis=planned"]
         paths += [f"changes/{entry['index']}/export" for entry in self.newsroom.entries()]
         paths += [f"records/{pk}" for pk in self.written]
         paths = [f"/api/v1/{path}" for path in paths]
@@ -219,9 +226,11 @@ class Machine:
             assert self.editions[pk] or self.client.get(f"/api/v1/records/{pk}").status_code == 404
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_nothing_private_is_ever_public_and_verify_always_passes(newsroom, seed):
-    machine, done = Machine(newsroom, seed), Counter()
+@pytest.mark.parametrize(
+    ("seed", "example"), [(1, "illustrative"), (2, "illustrative"), (1, "claim"), (2, "plan")]
+)
+def test_nothing_private_is_ever_public_and_verify_always_passes(newsroom, seed, example):
+    machine, done = Machine(newsroom, seed, example), Counter()
     while done.total() < 60 or set(done) != set(WEIGHTS):
         # A refused attempt must change nothing, so the next check covers it too.
         if name := machine.attempt():
@@ -297,7 +306,14 @@ def test_redacting_wherever_the_preview_points_leaves_the_text_nowhere(transacti
         for model, field in columns
         if not holds_marker(repr(list(model.objects.values_list(field))))
     }
-    assert unplanted <= {"Edition.results_sha256", "Edition.cautions", "Condition.baseline"}
+    assert unplanted <= {
+        "Edition.results_sha256",
+        "Edition.cautions",
+        "Condition.baseline",
+        # Planted and redacted in test_claims_and_plans.py.
+        "Edition.claim_checks",
+        "Edition.plan",
+    }
 
     first, request = next(iter(machine.written)), {"text": MARKER, "reason": "Private"}
     preview = redaction.preview(evaluation_id=first, data={"text": MARKER}, actor=editor)

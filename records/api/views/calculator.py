@@ -28,6 +28,7 @@ class CalculatorViewSet(ViewSet):
         """A document in, an export out. Nothing is stored.
 
         It needs `input_basis` and, for each condition, a `key` and all four `counts`.
+        A claim needs a `key` and a `metric` for each of its `claims`.
         An export of up to 32 MB may stand in for its document.
         """
         export = calculate(document_from(request.data), publisher=settings.PUBLISHER)

@@ -25,7 +25,7 @@ class JsonLines(PublicView):
         responses={(200, JSON_LINES): str},
     )
     def get(self, request: HttpRequest) -> StreamingHttpResponse:
-        """One current export a line, byte for byte. Scenarios are left out unless asked for.
+        """One current export a line, byte for byte. Only reported tests, unless asked otherwise.
 
         The Link, with `rel="changes"`, is where to continue from.
         """
@@ -40,7 +40,9 @@ class Csv(PublicView):
         responses={(200, "text/csv"): str},
     )
     def get(self, request: HttpRequest) -> StreamingHttpResponse:
-        """One row a condition, with its context and cautions. Scenarios only when asked for.
+        """One row a condition, with its context and cautions. Only reported tests, unless asked.
+
+        Claims and plans have columns of their own.
 
         The Link, with `rel="changes"`, is where to continue from.
         """
@@ -56,14 +58,14 @@ class RecordCsv(PublicView):
     def get(self, request: HttpRequest, id: str) -> StreamingHttpResponse:
         """One row a condition, in the columns of `dataset.csv`."""
         export = records.current(id)
-        content = _table([export])
+        content = _table([export], export.export["document"]["input_basis"])
         headers = _headers(f"record-{id}.csv", version=export.sha256)
         return StreamingHttpResponse(content, spreadsheet.CONTENT_TYPE, headers=headers)
 
 
 def _download(
     request: HttpRequest,
-    encode: Callable[[Iterable[Stored]], Iterator[bytes]],
+    encode: Callable[[Iterable[Stored], str], Iterator[bytes]],
     media_type: str,
     filename: str,
 ) -> StreamingHttpResponse:
@@ -73,16 +75,17 @@ def _download(
     changes = absolute_url("changes", after=size - 1) if size else absolute_url("changes")
     # No export changes without a new checkpoint.
     headers = _headers(filename, version=checkpoint) | {"Link": f'<{changes}>; rel="changes"'}
-    return StreamingHttpResponse(encode(records.every(filters)), media_type, headers=headers)
+    content = encode(records.every(filters), filters["input_basis"])
+    return StreamingHttpResponse(content, media_type, headers=headers)
 
 
-def _lines(exports: Iterable[Stored]) -> Iterator[bytes]:
+def _lines(exports: Iterable[Stored], input_basis: str) -> Iterator[bytes]:
     return (export.body + b"\n" for export in exports)
 
 
-def _table(exports: Iterable[Stored]) -> Iterator[bytes]:
+def _table(exports: Iterable[Stored], input_basis: str) -> Iterator[bytes]:
     rows = (row for stored in exports for row in dataset.rows(stored.body))
-    return spreadsheet.stream(dataset.HEADER, rows)
+    return spreadsheet.stream(dataset.header(input_basis), rows)
 
 
 def _headers(filename: str, *, version: str) -> dict[str, str]:

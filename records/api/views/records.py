@@ -23,10 +23,17 @@ class RecordList(PublicView):
     def get(self, request: HttpRequest) -> HttpResponse | StreamingHttpResponse:
         """Current exports, newest first by first publication.
 
+        Claims and plans are left out unless `input_basis` asks for them.
+
         Following `next` neither skips nor repeats a record, whatever is published meanwhile.
         """
         query = queries.Records.from_request(request)
-        page = records.listed(query.model_dump(), cursor=query.cursor, limit=query.limit)
+        page = records.listed(
+            query.model_dump(),
+            cursor=query.cursor,
+            limit=query.limit,
+            counted_only=not query.input_basis,
+        )
         following = next_url(request, page)
         # The digests stand for the bytes, which are a hundred times as long to hash.
         headers = {"ETag": etag("".join(each.sha256 for each in page.items) + str(following))}

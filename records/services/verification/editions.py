@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db.models import Count, F, Max, Q, QuerySet
 
-from records.domain import search
+from records.domain import bases, search
 from records.domain.audit import Audit
 from records.domain.cautions import SOURCE_CHANGED
 from records.domain.counts import COUNTS
@@ -58,6 +58,7 @@ class _Batch:
             Edition.objects.filter(evaluation__in=ids).order_by("number"),
             *("id", "number", "published_at", "approved_by", "review", "version", "method"),
             *("results", "cautions", "results_sha256", "figures_sha256"),
+            *("claim_checks", "plan", "follows_plan"),
             *("revision__number", "revision__document"),
         )
         conditions = Condition.objects.filter(edition__evaluation__in=ids)
@@ -101,7 +102,7 @@ class _Batch:
         filters = search.filter_terms(
             export["document"],
             status=export["status"],
-            kinds=[condition["kind"] for condition in export["document"]["conditions"]],
+            kinds=[item["kind"] for item in bases.keyed_items(export["document"])],
             sources=[source["slug"] for source in export["sources"]],
         )
         if filters != {row.term for row in self.terms[record.position]}:
@@ -150,6 +151,11 @@ class _Batch:
         frozen = edition.version, edition.method, edition.cautions
         if frozen != (export["version"], export["method"], cautions):
             yield "has an altered version, method or caution."
+        if edition.claim_checks != export.get("claim_checks"):
+            yield "has altered possible counts."
+        followed = export.get("plan"), export["document"].get("follows_plan")
+        if (edition.plan, edition.follows_plan) != followed:
+            yield "has an altered plan or departures."
         if edition.review != export["review"]:
             yield "has altered bylines."
         if timestamp(edition.published_at) != export["published_at"]:

@@ -11,7 +11,7 @@ from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import urlopen
 
-from records.domain import checkpoint, merkle
+from records.domain import bases, checkpoint, merkle
 from records.domain.audit import Audit
 from records.domain.digests import canonical
 from records.services.verification import Verdict
@@ -77,7 +77,12 @@ class _Site:
             records = list(self.audit.current)
             served = dict(zip(records, pool.map(self._served, records), strict=True))
         # In this order, so that a record which is withdrawn meanwhile is in one or the other.
-        listed = self._listed("published") | self._listed("withdrawn")
+        listed = {
+            pk
+            for status in ("published", "withdrawn")
+            for basis in ("", *self.audit.bases.intersection(bases.UNCOUNTED))
+            for pk in self._listed(status, basis)
+        }
         faults += [
             f"Record {pk} is missing from the list of records."
             for pk in records
@@ -129,9 +134,9 @@ class _Site:
     def _served(self, record_id: str) -> str:
         return sha256(self._get(f"records/{record_id}", absent_ok=True)).hexdigest()
 
-    def _listed(self, status: str) -> set[str]:
+    def _listed(self, status: str, basis: str) -> set[str]:
         ids: set[str] = set()
-        query = f"status={status}&limit={LIST_PAGE}"
+        query = f"status={status}&limit={LIST_PAGE}" + (f"&input_basis={basis}" if basis else "")
         while True:
             page = json.loads(self._get(f"records?{query}"))
             fresh = {export["id"] for export in page["results"]} - ids

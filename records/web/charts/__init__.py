@@ -16,12 +16,12 @@ _CHARTS = {
 
 def every(export: Json) -> list[Chart]:
     """The charts that this export has the data for."""
-    return [chart for draw in _CHARTS.values() if (chart := draw(export))]
+    return [chart for draw in _CHARTS.values() if export["results"] and (chart := draw(export))]
 
 
 def picture(export: Json, name: str) -> bytes:
     """One chart as an SVG file that can travel without its page."""
-    chart = _CHARTS[name](export) if name in _CHARTS else None
+    chart = _CHARTS[name](export) if name in _CHARTS and export["results"] else None
     if chart is None or not chart.panels:
         raise NotFound("There is no such chart for these results.")
     return standalone.draw(chart, export).encode()

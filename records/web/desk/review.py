@@ -6,7 +6,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from records.domain import diff, labels
+from records.domain import bases, diff, labels
 from records.domain.document import CONTEXT_GROUPS
 from records.domain.problems import Invalid
 from records.domain.validation import Need
@@ -40,7 +40,8 @@ def check(request: HttpRequest, evaluation_id: str) -> HttpResponse:
     document = evaluation.head.document
     live = evaluation.edition.revision.document if evaluation.edition else None
     parts = [f"/{name}" for name in ("title", *CONTEXT_GROUPS)]
-    parts += [f"/conditions/{index}" for index in range(len(document.get("conditions", [])))]
+    items = bases.keyed_list(document)
+    parts += [f"/{items}/{index}" for index in range(len(document.get(items, [])))]
     return form_page(
         request,
         "desk/check.html",
@@ -161,5 +162,8 @@ def _reading(request: HttpRequest, evaluation: Evaluation) -> dict[str, Any]:
 
 
 def _named_cautions(export: dict[str, Any]) -> list[tuple[str | None, str]]:
-    names = {each["key"]: each.get("name") for each in export["document"]["conditions"]}
+    names = {
+        each["key"]: each.get("name") or each.get("quote")
+        for each in bases.keyed_items(export["document"])
+    }
     return [(names.get(each["condition"]), each["message"]) for each in export["cautions"]]

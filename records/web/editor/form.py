@@ -8,6 +8,7 @@ from django.forms.utils import flatatt
 from django.utils.text import Truncator
 
 from records.domain import labels
+from records.domain.bases import UNCOUNTED
 from records.domain.document import CONTEXT_GROUPS, DESCRIPTION, FIELDS
 from records.domain.fields import UNDISCLOSED
 from records.domain.problems import Problem
@@ -227,6 +228,9 @@ class Part:
         else:
             choices = labels.choices(self.path) or {"yes": "Yes", "no": "No"}
             stray = self.typed
+        if self.path == "input_basis":
+            # Claims and plans have forms of their own.
+            choices = {name: label for name, label in choices.items() if name not in UNCOUNTED}
         if self.field.may_be_undisclosed:
             choices[UNDISCLOSED] = labels.show(self.path, UNDISCLOSED)
         if self.typed:

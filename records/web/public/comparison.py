@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from records.domain import diff, labels, metrics, sentences
+from records.domain import bases, diff, labels, metrics, sentences
 from records.domain.export import Json
 from records.domain.fields import Document
 from records.domain.formatting import count, percent, points
@@ -37,6 +37,8 @@ def rates(
     results_after: list[Json] | None = None,
 ) -> list[Difference] | None:
     """None where either is a draft that cannot be calculated yet."""
+    if not bases.is_counted(after):
+        return []
     earlier, later = _outcomes(before, results_before), _outcomes(after, results_after)
     if not earlier or not later:
         return None

@@ -5,6 +5,7 @@ from django.urls import reverse
 from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import linebreaks
 
+from records.domain import bases
 from records.selectors.corrections import WITHDRAWAL, Notice, newest_first
 from records.web import paging
 from records.web.public.access import public
@@ -32,7 +33,8 @@ def feed(request: HttpRequest) -> HttpResponse:
     )
     for notice in newest_first(limit=PAGE_SIZE).items:
         record, address = notice.record, settings.SITE_URL + _path(notice)
-        basis = " (illustrative)" if record.input_basis == "illustrative" else ""
+        name = bases.NAMES[record.input_basis].lower()
+        basis = "" if record.input_basis == bases.REPORTED else f" ({name})"
         atom.add_item(
             title=f"{notice.kind.capitalize()}{basis}: {record.title}",
             link=address,

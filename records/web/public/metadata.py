@@ -7,13 +7,21 @@ from django.conf import settings
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
-from records.domain import sentences
+from records.domain import bases, sentences
 from records.domain.export import LIMITS, Json
 
 # Inside a script element, HTML's own escapes are not read, and "</script>" would end it.
 _INSIDE_SCRIPT = {ord(char): f"\\u{ord(char):04x}" for char in "<>&"}
 # The SPDX identifiers of the licences that are usual for data.
 _SPDX = re.compile(r"CC-BY(-NC)?(-SA|-ND)?-[34]\.0|(CC0|ODbL|ODC-By|PDDL)-1\.0")
+_BASES = {
+    bases.REPORTED: "A test of an AI text watermark, with counts that are reported and not "
+    "verified.",
+    bases.ILLUSTRATIVE: "An illustrative scenario with invented counts, which measures no "
+    "watermark.",
+    bases.CLAIMED: "A claim about an AI text watermark. It gives no counts, and is not a test.",
+    bases.PLANNED: "A plan to test an AI text watermark. It reports no result.",
+}
 
 
 def headline(export: Json) -> str:
@@ -29,6 +37,8 @@ def headline(export: Json) -> str:
     illustrative = export["document"]["input_basis"] == "illustrative"
     if illustrative and not title.lower().startswith("illustrative"):
         marks.append("illustrative")
+    if not bases.is_counted(export["document"]):
+        marks.append(bases.NAMES[export["document"]["input_basis"]].lower())
     return f"{', '.join(marks).capitalize()}: {title}" if marks else title
 
 
@@ -36,10 +46,7 @@ def description(export: Json) -> str:
     """No rate: a preview is cut short wherever the site that shows it chooses."""
     document = export["document"]
     standing = sentences.standing(export)
-    if document["input_basis"] == "illustrative":
-        basis = "An illustrative scenario with invented counts, which measures no watermark."
-    else:
-        basis = "A test of an AI text watermark, with counts that are reported and not verified."
+    basis = _BASES[document["input_basis"]]
     parts = [f"This is {standing}." if standing else "", basis, document.get("summary", "")]
     return " ".join(filter(None, parts))
 
@@ -52,7 +59,7 @@ def dataset(export: Json) -> SafeString:
     dates = [each["published_at"] for each in export["corrections"]]
     described = {
         "@context": "https://schema.org",
-        "@type": "Dataset",
+        "@type": "Dataset" if bases.is_counted(document) else "CreativeWork",
         "name": headline(export),
         "description": f"{description(export)} {LIMITS[1]}",
         "url": export["url"],
@@ -73,7 +80,9 @@ def dataset(export: Json) -> SafeString:
             "@type": "DataDownload",
             "encodingFormat": "application/json",
             "contentUrl": settings.SITE_URL + download,
-        },
+        }
+        if bases.is_counted(document)
+        else None,
         "correction": [
             {
                 "@type": "CorrectionComment",

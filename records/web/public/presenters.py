@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from records.domain import labels, metrics, pairing, sentences
+from records.domain import bases, labels, metrics, pairing, sentences
 from records.domain.document import CONTEXT_GROUPS, DESCRIPTION, FIELDS
 from records.domain.export import Json
 from records.domain.fields import Document
@@ -12,6 +12,9 @@ from records.domain.formatting import count, percent, points, signed
 
 _ABOUT_TEST = (
     "input_basis",
+    "claimed_by",
+    "claimed_on",
+    "due_on",
     "tested_on",
     "tested_by",
     "counted_by",
@@ -70,7 +73,10 @@ def readings(export: Json) -> list[Reading]:
 def context(document: Document) -> list[tuple[str, list[Row]]]:
     """The context table: each group's name, and what the document says in it."""
     groups = [
-        ("The test", [_row(name, document[name]) for name in _ABOUT_TEST if name in document])
+        (
+            "The test" if bases.is_counted(document) else "The record",
+            [_row(name, document[name]) for name in _ABOUT_TEST if name in document],
+        )
     ]
     for group in CONTEXT_GROUPS:
         values = document.get(group, {})
@@ -92,7 +98,7 @@ def ranges(rate: Json) -> Iterator[str]:
 
 def _row(path: str, value: object) -> Row:
     shown = labels.show(path, value)
-    if path == "tested_on":
+    if path in ("claimed_on", "due_on", "tested_on"):
         shown = sentences.date_in_words(shown)
     elif path == "threshold/target_false_positive_rate" and isinstance(value, int | float):
         shown = sentences.prevalence_in_words(value)

@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils.text import Truncator
 
+from records.domain import bases
 from records.domain.export import Json
 from records.domain.labels import choices
 from records.domain.problems import Invalid
@@ -15,7 +16,6 @@ from records.web.public.access import public
 
 PAGE_SIZE = 20
 CONDITIONS_NAMED = 7
-BASES = {"user_reported": "Reported test", "illustrative": "Illustrative"}
 
 
 class SearchForm(PageForm):
@@ -28,7 +28,7 @@ class SearchForm(PageForm):
             "scheme": ("Scheme", _typed("scheme"), "Any"),
             "kind": ("Edit", choices("conditions/kind"), "Any"),
             "language": ("Language", _typed("language"), "Any"),
-            "input_basis": ("Basis", BASES, "Any"),
+            "input_basis": ("Basis", bases.NAMES, "Any"),
             "status": ("Status", {"withdrawn": "Withdrawn"}, "Published"),
         }
         for name, (label, options, blank) in offered.items():
@@ -65,7 +65,7 @@ def register(request: HttpRequest) -> HttpResponse:
 def _row(export: Json) -> Json:
     """Only what the list shows, so that one large export is in memory at a time."""
     document = export["document"]
-    names = [condition["name"] for condition in document.pop("conditions")]
+    names = [item.get("name", "") for item in document.pop(bases.keyed_list(document))]
     # The newest of each kind, so that a later update cannot hide a correction.
     newest = {notice["kind"]: notice | {"changes": None} for notice in export["corrections"]}
     return {

@@ -1,0 +1,69 @@
+"""Wherever a claim or a plan appears, it says what it is."""
+
+import pytest
+
+from records.services import notices
+from tests.domain.documents import as_planned, edited
+from tests.newsroom import document
+from tests.web.reading import at, words
+
+
+@pytest.mark.parametrize(
+    ("name", "tag"), [("claim", "Claim, no counts"), ("plan", "Plan, not a result")]
+)
+def test_it_is_marked_in_lists_previews_and_feeds_and_has_no_chart(newsroom, client, name, tag):
+    record = newsroom.publish(document(name))
+    newsroom.correct(record, document(name, title="Title"))
+
+    page = client.get(at("record", record))
+    assert f'<meta property="og:title" content="{name.capitalize()}: Title">' in page.text
+    assert '"Dataset"' not in page.text
+    assert "<svg" not in page.text.partition("<main")[2]
+    assert "Reported test" not in words(page)
+    assert client.get(at("record_edition", record, 1)).status_code == 200
+    assert f"History of a {name}" in words(client.get(at("record_history", record)))
+    for chart in ("rates", "pairs", "precision", "bands", "lengths"):
+        assert client.get(at("record_chart", record, 2, chart)).status_code == 404
+    for path in ("/", f"/?input_basis={document(name)['input_basis']}", "/corrections"):
+        assert tag in words(client.get(path))
+    assert f"Correction ({name}): Title" in client.get("/corrections.atom").text
+
+
+def test_a_claims_page_has_its_figures_their_checks_and_what_is_unanswered(newsroom, client):
+    claim = newsroom.publish(document("claim", {"/claims/1/of": 5000, "/claims/2/of": 30}))
+    page = client.get(at("record", claim))
+    said = words(page, "claimed")
+    assert "By The X-SIR project, 2024." in said
+    assert "Figure, as printed 0.060" in said
+    assert "Any count from 4,308 to 4,312 out of 5,000 watermarked texts would round" in said
+    assert "No whole count out of 30 watermarked texts rounds to that figure. Averaging" in said
+    assert "86.2" not in said
+    assert "Not given: detector version." in words(page, "unanswered")
+
+
+def test_a_plans_page_says_that_it_is_overdue_until_it_can_list_a_result(newsroom, client):
+    plan = newsroom.publish(document("plan", due_on="2020-06"))
+
+    def results():
+        return words(client.get(at("record", plan)), "results")
+
+    assert "Overdue Results were due by the end of June 2020" in results()
+    changes = {"/threshold/value": 2, "/conditions/0/counts/tp": 90, "/conditions/2/key": "c9"}
+    test = newsroom.publish(edited(changes, as_planned(follows_plan=plan.pk)))
+    assert results() == "Results The result 4 departures from the first edition of this plan"
+
+    against = words(client.get(at("record", test)), "plan")
+    assert "not that no test had been run" in against
+    assert "Threshold value 3 2" in against
+    assert "Unedited: counts Watermarked examples: 120 Watermarked examples: 110" in against
+    assert "Condition removed: Shortened to an alert" in against
+
+    newsroom.act(notices.withdraw, test, reason="The wrong key was used.")
+    assert "Overdue" in results()
+    assert "The result Withdrawn" in results()
+
+
+@pytest.mark.parametrize("name", ["claim", "plan"])
+def test_an_editor_previews_it_as_what_it_is(newsroom, editor, name):
+    draft = newsroom.submit(newsroom.draft(document(name)))
+    assert f"A {name}, not a" in words(editor.get(at("review_evaluation", draft)))
