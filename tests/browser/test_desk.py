@@ -71,7 +71,7 @@ def test_the_desk_is_sound_with_awkward_text_and_with_errors(newsroom, live_serv
     page.get_by_label("Why is it being redacted?").fill("Private.")
     assert_sound(page)
     page.get_by_role("button", name="Destroy this text").click()
-    expect(page.get_by_text("The text is destroyed here.")).to_be_visible()
+    expect(page.get_by_text("The text is redacted here, but is still")).to_be_visible()
     assert ReaderReport.objects.get().evidence == "[redacted]"
 
 

@@ -10,7 +10,7 @@ from records.web.staff import staff
 
 @staff(Role.REPORTER)
 @require_safe
-def every(request: HttpRequest) -> HttpResponse:
+def evaluation_list(request: HttpRequest) -> HttpResponse:
     state, after = request.GET.get("state", ""), request.GET.get("cursor", "")
     state = state if state in State.values else ""
     page = evaluations.newest_first(state=state, cursor=after if after.isalnum() else "")
@@ -20,7 +20,7 @@ def every(request: HttpRequest) -> HttpResponse:
 
 @staff(Role.REPORTER)
 @require_safe
-def one(request: HttpRequest, evaluation_id: str) -> HttpResponse:
+def evaluation_detail(request: HttpRequest, evaluation_id: str) -> HttpResponse:
     evaluation = evaluations.get(evaluation_id)
     log = changelog.page_of(changelog.entries(evaluation_id=evaluation.pk), limit=10)
     context = {

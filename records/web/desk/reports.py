@@ -52,7 +52,7 @@ def queue(request: HttpRequest) -> HttpResponse:
 
 
 @staff(Role.EDITOR)
-def one(request: HttpRequest, reference: str) -> HttpResponse:
+def report_detail(request: HttpRequest, reference: str) -> HttpResponse:
     report = received.get(reference)
     corrections = [
         (

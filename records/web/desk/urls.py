@@ -29,8 +29,8 @@ urlpatterns = [
     path("desk", home.desk, name="desk"),
     path("desk/status", status.site_status, name="site_status"),
     path("desk/jobs/<int:job_id>/retry", home.retry_job, name="retry_job"),
-    path("desk/evaluations", evaluations.every, name="evaluations"),
-    path("desk/evaluations/<slug:evaluation_id>", evaluations.one, name="evaluation"),
+    path("desk/evaluations", evaluations.evaluation_list, name="evaluations"),
+    path("desk/evaluations/<slug:evaluation_id>", evaluations.evaluation_detail, name="evaluation"),
     path("desk/evaluations/<slug:evaluation_id>/", include(evaluation)),
     path("desk/changed-sources", notices.confirm_many, name="confirm_records"),
     path("desk/log", changelog.change_log, name="change_log"),
@@ -43,6 +43,6 @@ urlpatterns = [
     path("desk/sources/<slug:slug>/redact", redaction.redact_source, name="redact_source"),
     path("desk/reports", reports.queue, name="reports"),
     path("desk/reports/new", reports.enter, name="enter_report"),
-    path("desk/reports/<slug:reference>", reports.one, name="report"),
+    path("desk/reports/<slug:reference>", reports.report_detail, name="report"),
     path("desk/reports/<slug:reference>/erase", reports.erase_contact, name="erase_contact"),
 ]
