@@ -103,6 +103,9 @@ new_recovery_codes       reporter  GET 302  POST 302
 
 site_status              admin     GET 200
 people                   admin     GET 200
+publisher                admin     GET 200  POST 422
+regenerate_exports       admin     POST 302
+keep_exports             admin     POST 302
 invite                   admin     GET 200  POST 422
 person                   admin     GET 200  POST 422
 new_link                 admin     POST 200
@@ -165,6 +168,8 @@ api:report-contact             editor    DELETE 200
 api:job-list                   editor    GET 200
 api:job-detail                 editor    GET 200
 api:job-retry                  editor    POST 200
+
+api:publisher                  admin     GET 200  PUT 422
 """
 
 # "200/302" is the answer to the public, then to anyone who is signed in.

@@ -7,7 +7,7 @@ from environ import Env
 
 from dnwm import environment
 from dnwm.settings import addresses
-from dnwm.settings.installation import PUBLISHER, SITE_HOST
+from dnwm.settings.installation import SITE_HOST
 
 ACCOUNTS_APPS = [
     "django.contrib.auth",
@@ -49,7 +49,6 @@ ACCOUNT_RATE_LIMITS = {
 MFA_ADAPTER = "records.web.people.adapter.SecondFactorAdapter"
 MFA_ALLOW_UNVERIFIED_EMAIL = True
 MFA_RECOVERY_CODES_SHOW_ONCE = True
-MFA_TOTP_ISSUER = PUBLISHER["name"]
 # Otherwise a code that is typed in the last seconds of its half minute fails.
 MFA_TOTP_TOLERANCE = 1
 

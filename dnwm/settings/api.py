@@ -53,6 +53,7 @@ SPECTACULAR_SETTINGS = {
             ("editorial", "Review and correction", "From draft to record, and afterwards."),
             ("tallies", "Result files", "Counts from a detector's own output."),
             ("changelog", "Change log", "Who did what, and when."),
+            ("publisher", "Publisher", "The newsroom's name, corrections address and licence."),
             ("jobs", "Jobs", "Work done in the background."),
         ]
     ],

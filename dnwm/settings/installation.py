@@ -26,10 +26,21 @@ HTTPS = SITE_URL.startswith("https://")
 # dnwm does not speak TLS itself, so an https site has a proxy in front of it.
 PROXY_COUNT = environment.whole_number("DNWM_PROXY_COUNT", int(HTTPS), minimum=0)
 
-PUBLISHER = {
-    "name": environment.text("DNWM_PUBLISHER_NAME", "Watermark test register"),
-    "corrections_contact": environment.text("DNWM_CORRECTIONS_CONTACT") or None,
-    "licence": environment.text("DNWM_LICENCE") or None,
+PUBLISHER_FROM_ENVIRONMENT = {
+    field: value
+    for field, value in [
+        ("name", environment.text("DNWM_PUBLISHER_NAME")),
+        ("corrections_contact", environment.text("DNWM_CORRECTIONS_CONTACT")),
+        ("licence", environment.text("DNWM_LICENCE")),
+    ]
+    if value
+}
+# For what works without the database. `records.selectors.publisher` adds what an admin gave.
+PUBLISHER: dict[str, str | None] = {
+    "name": "Watermark test register",
+    "corrections_contact": None,
+    "licence": None,
+    **PUBLISHER_FROM_ENVIRONMENT,
 }
 SOURCE_REVIEW_DAYS = environment.whole_number("DNWM_SOURCE_REVIEW_DAYS", 180)
 BACKUP_DAYS = environment.whole_number("DNWM_BACKUP_DAYS", 7, minimum=0)

@@ -41,6 +41,10 @@ class IsEditor(HasRole):
     role = Role.EDITOR
 
 
+class IsAdmin(HasRole):
+    role = Role.ADMIN
+
+
 class IsEditorOrReadOnly(IsEditor):
     public_methods = ("GET", "HEAD")
 

@@ -10,6 +10,7 @@ from records.api.views import (
     evaluations,
     jobs,
     ledger,
+    publisher,
     records,
     reports,
     schemas,
@@ -59,5 +60,10 @@ urlpatterns = [
     path("schema", schemas.OpenApi.as_view(), name="schema"),
     path("document.schema.json", schemas.DocumentSchema.as_view(), name="document_schema"),
     path("export.schema.json", schemas.ExportSchema.as_view(), name="export_schema"),
+    path(
+        "publisher",
+        publisher.PublisherViewSet.as_view({"get": "retrieve", "put": "update"}),
+        name="publisher",
+    ),
     *router.urls,
 ]

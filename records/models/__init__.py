@@ -9,6 +9,7 @@ from records.models.ledger import Checkpoint, Export, Installation, LedgerEntry,
 from records.models.lifecycle import Transition
 from records.models.notices import Note, Redaction, Withdrawal
 from records.models.people import ApiToken, Role, SignInLink, User
+from records.models.publisher import Publisher
 from records.models.reports import ReaderReport
 from records.models.search import FilterValue, SearchTerm
 from records.models.sources import Finding, Source, SourceCorrection, SourceReview
@@ -35,6 +36,7 @@ __all__ = [
     "Job",
     "LedgerEntry",
     "Note",
+    "Publisher",
     "ReaderReport",
     "Redaction",
     "Revision",

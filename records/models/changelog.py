@@ -38,6 +38,10 @@ class Action(models.TextChoices):
     EXPORTS_REGENERATED = "exports_regenerated", "Exports regenerated"
     JOB_RETRIED = "job_retried", "Job retried"
 
+    PUBLISHER_CHANGED = "publisher_changed", "Publisher's details changed"
+    REGENERATION_REQUESTED = "regeneration_requested", "New exports requested"
+    REGENERATION_DECLINED = "regeneration_declined", "New exports declined"
+
     REPORT_RECEIVED = "report_received", "Reader report received"
     REPORT_CLOSED = "report_closed", "Reader report closed"
     CONTACT_ERASED = "contact_erased", "Reader's contact details erased"

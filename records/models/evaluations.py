@@ -60,6 +60,8 @@ class Evaluation(models.Model):
     # The rest describes the public record, and is empty until the first edition.
     edition = models.ForeignKey("Edition", models.PROTECT, null=True, related_name="+")
     export = models.ForeignKey("Export", models.PROTECT, null=True, related_name="+")
+    # A digest of the site's address and the publisher's details in the current export.
+    imprint = models.CharField(max_length=64, null=True)  # noqa: DJ001
     # The ledger index of the first edition. It never changes or ties, so lists page by it.
     position = models.BigIntegerField(null=True, unique=True)
     # The record that the live edition names as the earlier run.
@@ -82,6 +84,7 @@ class Evaluation(models.Model):
             models.Index(fields=["state", "created_at"], name="evaluations_by_state"),
             models.Index(fields=["state", "updated_at"], name="evaluations_on_the_desk"),
             models.Index(fields=["created_at", "id"], name="evaluations_by_age"),
+            models.Index(fields=["imprint"], name="evaluations_by_imprint"),
             models.Index(
                 fields=["position"],
                 condition=models.Q(source_changed=True),

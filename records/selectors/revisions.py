@@ -4,8 +4,6 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from django.conf import settings
-
 from records.domain import diff
 from records.domain.export import build_export, freeze, timestamp
 from records.domain.validation import Need, missing
@@ -17,7 +15,7 @@ from records.models import (
     Revision,
     SourceReview,
 )
-from records.selectors import evaluations, notices, plans, reruns, sources
+from records.selectors import evaluations, notices, plans, publisher, reruns, sources
 from records.selectors.paging import Page
 
 SHOWN = 25
@@ -134,7 +132,7 @@ def preview(evaluation: Evaluation, catalogue: sources.Catalogue) -> dict[str, A
         edition=live.number + 1 if live else 1,
         document=document,
         frozen=freeze(document, plans.followed_by(document)),
-        publisher=settings.PUBLISHER,
+        publisher=publisher.details(),
         created_at=timestamp(evaluation.created_at),
         source_changed=source_changed,
         superseded_by=reruns.standing([evaluation.pk]).get(evaluation.pk),

@@ -11,8 +11,9 @@ from django.utils import timezone
 
 from records.domain.digests import canonical
 from records.domain.export import build_export, timestamp
+from records.domain.publisher import imprint
 from records.models import Evaluation, Export, LedgerEntry
-from records.selectors import notices, records, reruns, sources
+from records.selectors import notices, publisher, records, reruns, sources
 from records.selectors.sources import Catalogue
 from records.services import ledger
 
@@ -25,18 +26,21 @@ class Rendered:
     body: bytes
     source_changed: bool
     superseded_by: str | None
+    imprint: str
 
 
 def issue(evaluation: Evaluation, action: LedgerEntry.Action) -> None:
     """Give the record a new current export. The caller holds the write lock."""
     store(render([evaluation], sources.catalogue()), action)
-    evaluation.refresh_from_db(fields=["export", "source_changed", "superseded_by"])
+    evaluation.refresh_from_db(fields=["export", "imprint", "source_changed", "superseded_by"])
 
 
 def render(evaluations: Sequence[Evaluation], catalogue: Catalogue) -> list[Rendered]:
     """Serialise live editions, in a fixed number of queries. This needs no lock."""
     ids = [evaluation.pk for evaluation in evaluations]
     said, successors = notices.of_records(ids), reruns.standing(ids)
+    details = publisher.details()
+    digest = imprint(settings.SITE_URL, details)
     rendered = []
     for evaluation in evaluations:
         edition = evaluation.live
@@ -45,7 +49,7 @@ def render(evaluations: Sequence[Evaluation], catalogue: Catalogue) -> list[Rend
             id=evaluation.pk,
             edition=edition.number,
             url=records.url(evaluation.pk),
-            publisher=settings.PUBLISHER,
+            publisher=details,
             status=str(evaluation.status),
             created_at=timestamp(evaluation.created_at),
             published_at=timestamp(edition.published_at),
@@ -58,7 +62,7 @@ def render(evaluations: Sequence[Evaluation], catalogue: Catalogue) -> list[Rend
             export=stamp(),
             **said[evaluation.pk],
         )
-        rendered.append(Rendered(evaluation, canonical(export), changed, successor))
+        rendered.append(Rendered(evaluation, canonical(export), changed, successor, digest))
     return rendered
 
 
@@ -69,7 +73,7 @@ def store(rendered: Sequence[Rendered], action: LedgerEntry.Action) -> None:
     for changed in {item.source_changed for item in rendered}:
         Evaluation.objects.filter(
             pk__in=[item.evaluation.pk for item in rendered if item.source_changed == changed]
-        ).update(export=Subquery(newest), source_changed=changed)
+        ).update(export=Subquery(newest), source_changed=changed, imprint=rendered[0].imprint)
     for item in rendered:
         if item.superseded_by != item.evaluation.superseded_by_id:
             Evaluation.objects.filter(pk=item.evaluation.pk).update(

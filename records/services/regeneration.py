@@ -1,4 +1,4 @@
-"""New exports for the records that cite a source that was reviewed or corrected.
+"""New exports after a source was reviewed or corrected, or the publisher's details changed.
 
 What is owed is read from the records themselves, so the work can be repeated, shared or cut off
 at any point, and each record still gets exactly one new export.
@@ -19,7 +19,7 @@ from records.models import (
     SourceReview,
     State,
 )
-from records.selectors import ledger, sources
+from records.selectors import ledger, publisher, sources
 from records.services import changelog, exports, jobs
 from records.services.actors import Actor
 from records.services.lock import writing
@@ -29,7 +29,8 @@ BATCH = 250
 SQLITE_PAUSE = 0.11
 
 
-def enqueue(source: Source, review: SourceReview | None = None) -> None:
+def enqueue(source: Source | None = None, review: SourceReview | None = None) -> None:
+    """For the records that cite the source. Without one, for those with an older imprint."""
     jobs.enqueue(Job.Kind.REGENERATE, source=source, review=review, ledger_size=ledger.size())
 
 
@@ -48,6 +49,8 @@ def run(job: Job) -> None:
 
 def _stale(job: Job) -> QuerySet[Evaluation]:
     """Records whose export is older than the job. Nobody reviews the sources of a withdrawn one."""
+    if job.source_id is None:
+        return publisher.outdated().filter(export__lt=job.ledger_size)
     citing = Evaluation.objects.filter(edition__sources=job.source_id, export__lt=job.ledger_size)
     return citing.exclude(state=State.WITHDRAWN) if job.review_id else citing
 
@@ -82,7 +85,8 @@ def _regenerate(job: Job, positions: list[int | None]) -> bool:
     if connection.vendor == "sqlite" and len(positions) == BATCH:
         time.sleep(max(0, SQLITE_PAUSE - (time.monotonic() - started)))
     with writing():
-        if sources.catalogue() != catalogue:
+        imprints = {publisher.current_imprint(), *(item.imprint for item in rendered)}
+        if sources.catalogue() != catalogue or len(imprints) > 1:
             return True
         # Anything public that happened meanwhile made an export, which this one must not undo.
         current = set(owed.values_list("export_id", flat=True))

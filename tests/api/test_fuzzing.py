@@ -109,6 +109,7 @@ def aims(newsroom, role):
         enter_report=aim(**complaint),
         close_report=aim(outcome="no_change"),
         add_source=aim(slug="new", title="New"),
+        change_publisher=aim(name="The Gazette"),
         review_source=aim(reviewed_on="2026-12-02", finding="unchanged"),
         correct_source=aim(title="Better", reason="A slip."),
         preview_source_redaction=aim(text=TEXT),

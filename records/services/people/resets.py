@@ -4,12 +4,12 @@ import logging
 import threading
 from datetime import timedelta
 
-from django.conf import settings
 from django.core.mail import send_mail
 from django.db import connection
 from django.template.loader import render_to_string
 
 from records.models import Action, Interface, User
+from records.selectors import publisher
 from records.services import changelog
 from records.services.actors import Actor
 from records.services.lock import writing
@@ -41,7 +41,7 @@ def _send_all(address: str) -> None:
 
 
 def _send(user: User, link: str) -> None:
-    site = settings.PUBLISHER["name"]
+    site = publisher.details()["name"]
     context = {"site": site, "username": user.username, "link": link}
     body = render_to_string("people/reset_email.txt", context)
     try:

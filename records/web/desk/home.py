@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST, require_safe
 from records.domain.refusals import Conflict
 from records.models import Role
 from records.selectors import desk as waiting
-from records.selectors import reports, sources, status
+from records.selectors import publisher, reports, sources, status
 from records.services import jobs
 from records.web.staff import actor, signed_in, staff
 
@@ -30,6 +30,9 @@ def desk(request: HttpRequest) -> HttpResponse:
             "due": list(sources.due()[: waiting.SHOWN]),
             "failed": waiting.failed_jobs(),
         }
+    if user.is_admin:
+        context["needs_publisher"] = publisher.needs_details()
+        context["has_outdated_exports"] = publisher.should_ask_to_regenerate()
     return render(request, "desk/desk.html", context)
 
 

@@ -3,7 +3,6 @@
 import json
 from http import HTTPStatus
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.http import content_disposition_header
@@ -14,6 +13,7 @@ from records.domain.export import Json, calculate
 from records.domain.keys import unused_keys, with_keys
 from records.domain.problems import Invalid, Problem
 from records.domain.refusals import NotFound
+from records.selectors import publisher
 from records.web.editor.buttons import press
 from records.web.editor.form import DocumentForm
 from records.web.editor.form_data import FormData, read, to_form_data
@@ -61,7 +61,7 @@ def _answers(request: HttpRequest) -> FormData:
 
 def _calculate(answers: FormData) -> tuple[Json | None, list[Problem]]:
     try:
-        return calculate(answers, publisher=settings.PUBLISHER), []
+        return calculate(answers, publisher=publisher.details()), []
     except Invalid as invalid:
         return None, invalid.problems
 

@@ -13,6 +13,7 @@ from django.shortcuts import render
 
 from records.clients import client_address
 from records.models import User
+from records.selectors import publisher
 from records.web.staff import View
 
 SIGNED_IN_AT = "signed_in_at"
@@ -66,3 +67,6 @@ class SecondFactorAdapter(DefaultMFAAdapter):  # type: ignore[misc]
     error_messages = DefaultMFAAdapter.error_messages | {
         "incorrect_code": "That code is wrong, or has been used. Try the next one from your app."
     }
+
+    def get_totp_issuer(self) -> str:
+        return str(publisher.details()["name"])

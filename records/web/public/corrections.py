@@ -6,6 +6,7 @@ from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import linebreaks
 
 from records.domain import bases
+from records.selectors import publisher
 from records.selectors.corrections import WITHDRAWAL, Notice, newest_first
 from records.web import paging
 from records.web.public.access import public
@@ -22,7 +23,7 @@ def corrections(request: HttpRequest) -> HttpResponse:
 
 @public
 def feed(request: HttpRequest) -> HttpResponse:
-    name = settings.PUBLISHER["name"]
+    name = publisher.details()["name"]
     atom = Atom1Feed(
         title=f"Corrections – {name}",
         link=settings.SITE_URL + reverse("corrections"),

@@ -1,18 +1,17 @@
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from records.domain import metrics
 from records.domain.examples import example
 from records.domain.export import calculate
-from records.selectors import sources
+from records.selectors import publisher, sources
 from records.web.public.access import public
 
 
 @public
 def method(request: HttpRequest) -> HttpResponse:
     """Every figure on the page is worked from the scenario by the code that records use."""
-    export = calculate(example("illustrative"), publisher=settings.PUBLISHER)
+    export = calculate(example("illustrative"), publisher=publisher.details())
     [condition], [result] = export["document"]["conditions"], export["results"]
     context = {
         "export": export,

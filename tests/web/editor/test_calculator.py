@@ -1,8 +1,7 @@
-"""None of these tests may use the database, so each also shows that the calculator does not."""
-
 from xml.etree import ElementTree
 
 import pytest
+from django.db import connection
 
 from tests.newsroom import document
 from tests.web.editor.documents import TP
@@ -10,6 +9,16 @@ from tests.web.editor.tab import Tab
 
 FIGURES = ["60%", "2%", "96.77%", "-30 points", "61.11%", "23.26%"]
 LIVE = {"HX-Request": "true"}
+
+
+@pytest.fixture(autouse=True)
+def reads_only_the_publishers_details(db):
+    def check(execute, sql, *arguments):
+        assert sql.startswith('SELECT "records_publisher"')
+        return execute(sql, *arguments)
+
+    with connection.execute_wrapper(check):
+        yield
 
 
 @pytest.fixture
