@@ -250,3 +250,20 @@ def test_parquet_with_pandas_own_types_and_a_named_range_index(save):
     frame = FRAME.drop(columns="id").rename_axis("id")
     frame["span"], frame["month"] = pd.interval_range(0, 6), pd.period_range("2026", periods=6)
     assert counts(save("r.parquet", saved(frame.to_parquet))) == COUNTS
+
+
+def test_verdicts_may_follow_many_rows_that_have_none(save, small_blocks):
+    rows = [{"marked": None, "plain": None}] * 9 + [{"marked": True, "plain": False}]
+    path = save("r.json", json.dumps(rows))
+    assert counts(path, series=TWO_COLUMNS, operator="verdict", value=None)["tp"] == 1
+
+
+@pytest.mark.parametrize("title", ["Results\n", "Results\n\n"])
+def test_a_title_is_not_a_header_that_lacks_row_names(title, save):
+    path = save("r.tsv", f"{title}marked\tplain\n5\t1\n6\t2\n")
+    assert columns(path) == ["marked", "plain"]
+
+
+@pytest.mark.parametrize(("name", "content"), [("r.csv", CSV), ("r.jsonl", JSONL)])
+def test_a_code_fence_is_named(name, content, save):
+    assert "code fence" in refusal(save(name, f"```\n{content}```\n"))

@@ -40,12 +40,8 @@ def book(tmp_path):
             '<sheet name="Data" sheetId="1" r:id="worksheet"/></sheets>',
             "worksheet": f"<sheetData>{''.join(rows)}</sheetData>",
             "sharedStrings": "".join(f"<si>{item}</si>" for item in items),
-            "styles": "<fonts><font/></fonts><fills><fill><patternFill/></fill></fills>"
-            "<borders><border/></borders>"
-            f"<numFmts><numFmt numFmtId='164' formatCode='{code}'/></numFmts>"
-            '<cellXfs><xf/><xf numFmtId="164"/><xf numFmtId="14"/></cellXfs>'
-            "<cellStyleXfs><xf/></cellStyleXfs>"
-            '<cellStyles><cellStyle name="Normal" xfId="0"/></cellStyles>',
+            "styles": f"<numFmts><numFmt numFmtId='164' formatCode='{code}'/></numFmts>"
+            '<cellXfs><xf/><xf numFmtId="164"/><xf numFmtId="14"/></cellXfs><fills><fill/></fills>',
         }
         links = "".join(
             f'<Relationship Id="{n}" Type="{LINKS}/{n}" Target="{n}.xml"/>' for n in parts

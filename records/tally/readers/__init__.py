@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
+from tokenize import TokenError
 from typing import Protocol, cast
 
 import polars as pl
@@ -29,8 +30,9 @@ _OTHER_FORMATS = {
 }
 # What the libraries raise for a damaged file. SyntaxError is the base of XML's errors.
 _DAMAGE = (
-    *(pl.exceptions.PolarsError, zipfile.BadZipFile, zlib.error, csv.Error, SyntaxError),
-    *(EOFError, LookupError, ValueError, TypeError, RuntimeError, OSError),
+    *(pl.exceptions.PolarsError, pl.exceptions.PanicException, zipfile.BadZipFile, zlib.error),
+    *(csv.Error, TokenError, SyntaxError, EOFError, LookupError, ValueError, TypeError),
+    *(OverflowError, RuntimeError, OSError),
 )
 
 

@@ -145,12 +145,12 @@ def _joined(parts: list[Block]) -> Block:
     return replace(block, headings=_concat(headings))
 
 
-def nulls(count: int) -> pl.Series:
-    return pl.repeat(None, count, dtype=pl.String, eager=True)
+def nulls(count: int, kind: pl.DataType | None = None) -> pl.Series:
+    return pl.repeat(None, count, dtype=kind or pl.String, eager=True)
 
 
 def _concat(parts: list[pl.Series]) -> pl.Series:
     kinds = {part.dtype for part in parts if part.null_count() < len(part)} or {pl.String()}
     if len(kinds) == 1:
-        return pl.concat([part.cast(*kinds) for part in parts])
+        return pl.concat([p if p.dtype in kinds else nulls(len(p), *kinds) for p in parts])
     return pl.concat([as_text(part) for part in parts])

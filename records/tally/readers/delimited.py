@@ -68,7 +68,7 @@ def _rows(source: Source, file: TextIO, separator: str) -> Iterator[list[str]]:
 def _samples(source: Source) -> list[_Sample]:
     samples = [_sample(source, separator) for separator in _SEPARATORS]
     # R and NumPy separate with spaces unless told otherwise.
-    if all(len(row) < 2 for each in samples for row in each.rows[:2]):
+    if all(len(header.names(each.rows)) < 2 for each in reversed(samples)):
         spaced = _sample(source, " ")
         return [spaced] if len(header.names(spaced.rows)) > 1 else samples
     return samples
@@ -85,7 +85,8 @@ def _sample(source: Source, separator: str) -> _Sample:
     if separator == " " and rows and rows[0][:1] == ["#"]:
         del rows[0][0]
     below = list(filter(None, rows[1:]))
-    if not (below and rows[0] and all(len(cells) == len(rows[0]) + 1 for cells in below)):
+    is_under_header = below and rows[0] and any(map(header.is_result, below[0]))
+    if not (is_under_header and all(len(cells) == len(rows[0]) + 1 for cells in below)):
         return _Sample(separator, rows)
     # Each row has one more cell than the header: R's row name, or nothing after a last separator.
     # Unquoted and between commas, it could also be half of a decimal.
@@ -194,7 +195,7 @@ class _Body:
             if "".join(cells).strip() or (self.width == 1 and piece.startswith('""\n', start)):
                 if len(cells) != self.width + self.trailing or "".join(cells[self.width :]).strip():
                     is_last = lines.tell() == len(piece) and next(later, None) is None
-                    raise self._ragged(len(cells), is_last=is_last)
+                    raise self._ragged(cells, is_last=is_last)
                 cells.append("")
                 self.gathered.add(self.row, [cells[at] or None for at in self.wanted])
             elif max(len(cells), 1) == self.width:
@@ -202,11 +203,14 @@ class _Body:
             self.row += 1
         return self.gathered.take()
 
-    def _ragged(self, width: int, *, is_last: bool) -> Invalid:
+    def _ragged(self, cells: list[str], *, is_last: bool) -> Invalid:
+        width = len(cells)
         detail = f"The header has {self.width} cells and this row has {width}"
         if width > self.width:
             detail += f", so column {self.width + 1} has no name. "
             detail += "Put quote marks round any cell that holds the separator."
+        elif cells[0].startswith(("```", "#")):
+            detail += ". It looks like a comment or a code fence. Remove it."
         elif width == self.width:
             detail = "The rows above end with a separator and this one does not. Make them alike."
         else:

@@ -35,7 +35,7 @@ def find(source: Source, rows: Rows, request: Request) -> Header | None:
     wanted = {fold(name) for name in request.columns}
     for index, cells in enumerate(rows):
         found = [fold(cell) for cell in cells]
-        if found and not wanted.issubset(found):
+        if any(found) and not wanted.issubset(found):
             found[0] = fold(_first_name(cells[0]))
         if not wanted.issubset(found):
             continue
@@ -76,7 +76,7 @@ def names(rows: Rows) -> list[str]:
             first = _first_name(cells[0]) if cells[0].strip() or below[0][0].strip() else ""
             found = dict.fromkeys([first, *map(str.strip, cells[1:])])
             candidates.append(list(filter(is_name, found)))
-        elif filled[index] > max(enough, 2) and any(map(_is_result, cells)):
+        elif filled[index] > max(enough, 2) and any(map(is_result, cells)):
             break
     # A title or a row of settings can be as wide as the table, and may hold the key.
     return max(candidates, key=lambda found: sum(map(bool, suggest(found).values())), default=[])
@@ -96,7 +96,7 @@ def _two_rows(source: Source, rows: Rows) -> Invalid | None:
     top = [[fold(cell) for cell in cells if cell.strip()] for cells in rows[:2]]
     if len(top) < 2 or len(top[0]) < 2 or len(set(top[1])) == len(top[1]):
         return None
-    if any(map(_is_result, top[1])):
+    if any(map(is_result, top[1])):
         return None
     detail = "There are two rows of column names. Join them into one, with a name for each column."
     return source.refusal("ambiguous_header", detail, row=2)
@@ -106,14 +106,14 @@ def _is_bare(rows: Rows) -> bool:
     """Whether this is a score on each line. A comma could be a separator, so none may have one."""
     lines = [",".join(cells) for cells in rows]
     filled = [line for line in lines if fold(line) not in BLANKS]
-    return bool(filled) and _is_result(filled[0]) and not any("," in line for line in lines)
+    return bool(filled) and is_result(filled[0]) and not any("," in line for line in lines)
 
 
 def _heads(cells: Sequence[str], below: Rows) -> bool:
     """Whether these are words above results, none of which comes again in its column."""
     if not below or len(cells) != len(below[0]):
         return False
-    if any(map(_is_result, cells)) and not _names_strengths(cells):
+    if any(map(is_result, cells)) and not _names_strengths(cells):
         return False
     results = False
     for position, cell in enumerate(cells):
@@ -125,13 +125,13 @@ def _heads(cells: Sequence[str], below: Rows) -> bool:
         elif fold(cell) in column and not is_number(cell):
             return False
         else:
-            results |= any(map(_is_result, column))
+            results |= any(map(is_result, column))
     return results
 
 
 def _names_strengths(cells: Sequence[str]) -> bool:
     """Whether this is like "id, 0, 0.1, 0.2", with a column for each strength of an edit."""
-    results = list(filter(_is_result, cells))
+    results = list(filter(is_result, cells))
     has_key = not _KEYS.isdisjoint(map(fold, cells))
     return len(results) > 1 and all(map(is_number, results)) and has_key
 
@@ -139,7 +139,7 @@ def _names_strengths(cells: Sequence[str]) -> bool:
 def _could_be_data(cells: Sequence[str], header: Sequence[str], scores: Sequence[int]) -> bool:
     filled, named = (sum(bool(cell.strip()) for cell in row) for row in (cells, header))
     is_as_wide = len(cells) == len(header) and filled > named / 2
-    return is_as_wide and any(_is_result(cells[position]) for position in scores)
+    return is_as_wide and any(is_result(cells[position]) for position in scores)
 
 
 def _is_units(rows: Rows) -> bool:
@@ -147,5 +147,5 @@ def _is_units(rows: Rows) -> bool:
     return any(cells) and all(map(_UNIT.fullmatch, cells))
 
 
-def _is_result(cell: str) -> bool:
+def is_result(cell: str) -> bool:
     return is_number(cell) or fold(cell) in _VERDICTS

@@ -125,6 +125,8 @@ def _cause(error: json.JSONDecodeError) -> str:
         return "A string holds a raw control character, such as a tab or a line break. Escape it."
     if not rest or error.msg.startswith(("Unterminated", "Invalid control")):
         return "It ends too soon. Is the file cut short?"
+    if rest.startswith(("```", "//", "/*", "#")):
+        return "JSON has no comments or code fences. Remove this one."
     if error.msg == "Extra data":
         return "More follows the end of a value. Are two files joined?"
     if "escape" in error.msg:

@@ -96,7 +96,7 @@ def _fill_merged(
 ) -> None:
     """Put a merged cell's value in every row that it covers, as pandas merges an index."""
     rows, width = table.numbers, len(wanted) + 1
-    for left, top, right, bottom in sheet.merged():
+    for left, top, right, bottom in sheet.merged:
         covered = range(bisect_left(rows, top), bisect_right(rows, bottom))
         if not covered or rows[covered[0]] != top or (left, top) == (right, bottom):
             continue

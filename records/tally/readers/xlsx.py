@@ -10,12 +10,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from typing import IO, Any
+from xml.etree import ElementTree
 from zipfile import ZipFile
 
 from openpyxl.reader.excel import ExcelReader
-from openpyxl.styles.stylesheet import apply_stylesheet
+from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
+from openpyxl.utils import range_boundaries
 from openpyxl.utils.escape import unescape
-from openpyxl.worksheet._reader import FORMULA_TAG, VALUE_TAG, WorkSheetParser
+from openpyxl.worksheet._reader import FORMULA_TAG, ROW_TAG, VALUE_TAG, WorkSheetParser
 from openpyxl.xml.constants import REL_NS, SHEET_MAIN_NS
 
 from records.tally.labels import written
@@ -23,13 +25,15 @@ from records.tally.limits import MAX_ROW_BYTES, MAX_ROWS
 from records.tally.readers.source import Source
 
 VALUELESS = "#error or uncalculated formula"
+_MERGED_TAG = f"{{{SHEET_MAIN_NS}}}mergeCell"
+_EAST_ASIAN_DATES = dict.fromkeys([*range(27, 37), *range(50, 59)], "yyyy")
 # Excel's "Strict" workbooks differ in their namespaces, which openpyxl does not know.
 _STRICT = {
     b"http://purl.oclc.org/ooxml/spreadsheetml/main": SHEET_MAIN_NS.encode(),
     b"http://purl.oclc.org/ooxml/officeDocument/relationships": REL_NS.encode(),
 }
 
-# They are about what would be lost on saving, and some quote a cell.
+# Some of its warnings quote a cell.
 warnings.filterwarnings("ignore", module="openpyxl")
 
 
@@ -76,8 +80,9 @@ class Book:
         reader.read_manifest()
         reader.read_strings()
         reader.read_workbook()
-        apply_stylesheet(archive, reader.wb)
-        self.workbook, self.texts = reader.wb, list(map(_text, reader.shared_strings))
+        styles = [link for link in reader.parser.rels.values() if link.Type.endswith("/styles")]
+        self.date_styles = {n for link in styles for n in _date_styles(archive.read(link.target))}
+        self.epoch, self.texts = reader.wb.epoch, list(map(_text, reader.shared_strings))
         self.sheets: dict[str, str] = {
             sheet.name: link.target
             for sheet, link in reader.parser.find_sheets()
@@ -93,26 +98,30 @@ class Book:
 
 class Sheet(WorkSheetParser):
     def __init__(self, book: Book, part: Any) -> None:
-        workbook = book.workbook
-        super().__init__(part, book.texts, True, workbook.epoch, workbook._date_formats)
+        super().__init__(part, book.texts, True, book.epoch, book.date_styles)
         self._uncalculated = book.uncalculated
         # Those of the row that was given last, by column.
         self.formulas: dict[int, str] = {}
+        # Left, top, right and bottom of each merged range. They are listed after the last row.
+        self.merged: list[tuple[Any, ...]] = []
 
     def rows(self) -> Iterator[tuple[int, dict[int, str]]]:
         """Each row's number, and its cells that are not blank by column. Both count from 1."""
         last = 0
-        for number, cells in self.parse():
+        # Not `parse`, which refuses a sheet for any oddity in its margins, views or validations.
+        for _, element in ElementTree.iterparse(self.source):
+            if element.tag == _MERGED_TAG:
+                self.merged.append(range_boundaries(element.attrib["ref"]))
+            if element.tag != ROW_TAG:
+                continue
+            number, cells = self.parse_row(element)
+            element.clear()
             row = {cell["column"]: cell["value"] for cell in cells}
             if not last < number <= MAX_ROWS or len(row) != len(cells):
                 raise ValueError("A row or a cell is out of place")
             yield number, {at: text for at, text in row.items() if text}
             last, self.formulas = number, {}
             self.row_dimensions.clear()
-
-    def merged(self) -> list[tuple[int, int, int, int]]:
-        """Left, top, right and bottom of each merged range, once the rows have been read."""
-        return [area.bounds for area in getattr(self.merged_cells, "mergeCell", ())]
 
     def parse_cell(self, element: Any) -> dict[str, Any]:
         cell = super().parse_cell(element)
@@ -133,6 +142,15 @@ class Sheet(WorkSheetParser):
 def opened(source: Source) -> Iterator[Book]:
     with _Archive(source) as archive:
         yield Book(source, archive)
+
+
+def _date_styles(part: bytes) -> list[int]:
+    """Only the number formats are read, as openpyxl refuses some programs' fills and fonts."""
+    styles, codes = ElementTree.fromstring(part), BUILTIN_FORMATS | _EAST_ASIAN_DATES
+    for custom in styles.iterfind("{*}numFmts/{*}numFmt"):
+        codes[int(custom.attrib["numFmtId"])] = custom.attrib["formatCode"]
+    used = (int(style.get("numFmtId", 0)) for style in styles.iterfind("{*}cellXfs/{*}xf"))
+    return [style for style, number in enumerate(used) if is_date_format(codes.get(number, ""))]
 
 
 def _text(value: object) -> str:
