@@ -22,6 +22,7 @@ PRIVATE = "embargoed"
 TABLE = """
 register                 public    GET 200
 calculator               public    GET 200  POST 422
+figure_questions         public    GET 200
 record                   public    GET 200
 record_history           public    GET 200
 record_edition           public    GET 200
@@ -51,6 +52,7 @@ evaluations              reporter  GET 200
 evaluation               reporter  GET 200
 new_evaluation           reporter  GET 302  POST 302
 import_evaluation        reporter  GET 200  POST 422
+start_counted            reporter  POST 409
 add_example              reporter  POST 302
 edit_evaluation          reporter  GET 200  POST 400
 copy_evaluation          reporter  GET 200  POST 302

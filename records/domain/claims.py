@@ -7,6 +7,7 @@ from typing import Any
 from records.domain import figures, labels
 from records.domain.document import CONTEXT_GROUPS, FIELDS
 from records.domain.fields import UNDISCLOSED, Document
+from records.domain.sentences import stated
 
 Json = dict[str, Any]
 
@@ -17,6 +18,7 @@ DENOMINATORS = {
     "precision": "flagged texts",
     "accuracy": "texts",
 }
+INNOCENT_REASONS = "Averaging, interpolation, exclusions or truncation can explain that."
 ASSUMPTIONS = (
     "A possible count is a whole number that, over the stated total, is within half a unit of "
     "the figure's last printed digit.",
@@ -31,6 +33,8 @@ LIMITS = (
     "What is undisclosed here was not found in the source that was logged. It may be elsewhere.",
 )
 
+# With more statements than this, a question counts them and does not quote them.
+_QUOTED = 3
 _TOPICS = {
     "generator": "Which model and watermark made the texts?",
     "detector": "Which detector scored the texts?",
@@ -65,8 +69,8 @@ def cautions(document: Document) -> list[Json]:
         {
             "code": "figure_does_not_fit",
             "condition": check["key"],
-            "message": "No whole count over the stated total rounds to this figure. Averaging, "
-            "interpolation, exclusions or truncation can explain that.",
+            "message": "No whole count over the stated total rounds to this figure. "
+            + INNOCENT_REASONS,
         }
         for check in checks(document)
         if check["possible_counts"] == []
@@ -90,7 +94,10 @@ def _questions(document: Document) -> Iterator[Question]:
     def which(lacking: list[Json], what: str) -> list[str]:
         if len(lacking) == len(claims):
             return [what]
-        return [f"{what}, for {len(lacking)} of the {len(claims)} statements"] if lacking else []
+        if len(lacking) > _QUOTED:
+            return [f"{what}, for {len(lacking)} of the {len(claims)} statements"]
+        quotes = " and ".join(f"“{stated(each, 'quote')}”" for each in lacking)
+        return [f"{what}, for {quotes}"] if lacking else []
 
     def lacking(name: str) -> list[Json]:
         return [each for each in claims if each.get(name, UNDISCLOSED) == UNDISCLOSED]
@@ -130,7 +137,7 @@ def _questions(document: Document) -> Iterator[Question]:
 def _gives_false_positive_rate(document: Document) -> bool:
     return any(
         "at_false_positive_rate" in each
-        or (each["metric"] == "false_positive_rate" and "figure" in each)
+        or (each.get("metric") == "false_positive_rate" and "figure" in each)
         for each in document["claims"]
     )
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from records.domain import bases, labels
-from records.domain.claims import DENOMINATORS
+from records.domain.claims import DENOMINATORS, INNOCENT_REASONS
 from records.domain.formatting import count, percent
 from records.domain.metrics import wilson
 from records.domain.sentences import date_in_words, prevalence_in_words, standing, stated
@@ -41,23 +41,23 @@ def figure_in_words(claim: Json) -> str:
     return f"{claim.get('bound', '').replace('_', ' ')} {claim['figure']}".strip()
 
 
-def counts_behind(possible: list[int], total: int, noun: str = "") -> str:
+def counts_behind(possible: list[int], total: int, figure: str, noun: str = "") -> str:
     whole = f"{count(total)} {noun}".strip()
     if not possible:
-        return f"No whole count out of {whole} rounds to that figure."
+        return f"No whole count out of {whole} rounds to {figure}."
     low, high = possible
     if low == high:
-        return f"Only {count(low)} out of {whole} would round to that figure."
-    return f"Any count from {count(low)} to {count(high)} out of {whole} would round to it."
+        return f"Only {count(low)} out of {whole} would round to {figure}."
+    return f"Any count from {count(low)} to {count(high)} out of {whole} would round to {figure}."
 
 
 def check_in_words(claim: Json, possible: list[int] | None) -> str:
     """Which counts could lie behind a figure, or why nothing can be said."""
     if possible is not None:
-        found = counts_behind(possible, claim["of"], DENOMINATORS[claim["metric"]])
+        found = counts_behind(possible, claim["of"], claim["figure"], DENOMINATORS[claim["metric"]])
         if possible:
             return f"{found} The source does not report a count."
-        return f"{found} Averaging, interpolation, exclusions or truncation can explain that."
+        return f"{found} {INNOCENT_REASONS}"
     if "figure" not in claim:
         return "There is no figure to check."
     if claim["metric"] not in DENOMINATORS:

@@ -48,7 +48,7 @@ def seed() -> None:
             "evidence": "Its paired table: 55 detected both times, and 5 only after editing.",
         },
     )
-    for name in ("illustrative", "kgw"):
+    for name in ("claim", "plan", "illustrative", "kgw"):
         publish(drafting.create(data=example(name), actor=reporter))
     drafting.create(
         data=_scenario("Illustrative scenario: a lighter edit, ready to submit", tp=64),

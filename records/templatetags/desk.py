@@ -2,6 +2,7 @@ from typing import Any
 
 from django import template
 
+from records.domain import bases, claims
 from records.models import Evaluation, Transition, User
 from records.selectors import records
 from records.services import holds
@@ -27,4 +28,15 @@ def hold_banner(evaluation: Evaluation) -> dict[str, Any]:
         "hold": evaluation.hold,
         "obstacle": holds.obstacle(evaluation),
         "address": records.url(evaluation.pk),
+    }
+
+
+@register.inclusion_tag("desk/parts/next_for_uncounted.html")
+def next_for_uncounted(evaluation: Evaluation) -> dict[str, Any]:
+    document = evaluation.document
+    return {
+        "evaluation": evaluation,
+        "is_claim": bases.is_claim(document),
+        "can_start": evaluation.edition_id and not bases.is_counted(document),
+        "questions": claims.unanswered(document) if "claims" in document else [],
     }

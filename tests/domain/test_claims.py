@@ -95,7 +95,7 @@ def test_a_counted_record_cannot_hold_a_claims_fields():
 def test_what_is_unanswered_follows_from_what_is_undisclosed():
     asked = {each.text: each.missing for each in claims.unanswered(example("claim"))}
     assert asked["Which detector scored the texts?"] == ["detector version"]
-    assert asked["What was measured?"] == ["which rate is meant, for 1 of the 4 statements"]
+    assert asked["What was measured?"] == ["which rate is meant, for “survives translation”"]
     assert "How is it known which texts carried the watermark?" not in asked
     question = "How often were texts without the watermark flagged?"
     assert question not in asked
@@ -112,6 +112,6 @@ def test_a_sentence_says_that_it_is_a_claim_and_keeps_possible_counts_apart():
         "(“En->de, TPR@FPR=0.01”), without the counts behind it."
     )
     assert (
-        "Only 30 out of 500 watermarked texts would round to that figure. The source does not "
+        "Only 30 out of 500 watermarked texts would round to 0.060. The source does not "
         "report a count." in finding["full"]
     )

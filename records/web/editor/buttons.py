@@ -7,16 +7,26 @@ from dataclasses import dataclass
 from django.core import signing
 from django.http import QueryDict
 
-from records.domain import pairing
+from records.domain import bases, pairing
 from records.domain.completeness import missing_context
 from records.domain.declaration import MAX_ITEMS
 from records.domain.document import CONTEXT_GROUPS, DESCRIPTION, FIELDS, MAX_CONDITIONS
 from records.domain.fields import UNDISCLOSED
-from records.domain.labels import path_of
+from records.domain.labels import item_noun, path_of
 from records.domain.validation import Need, examine
 from records.web.editor.form_data import FormData, by_key
 
 _ROWS = ("unresolved", "length_bands", "control_kinds")
+# A condition's description, a plan's sizes, and what the cells of a claim's table may share.
+_COPIED = (
+    *DESCRIPTION,
+    "positives",
+    "controls",
+    "location",
+    "metric",
+    "of",
+    "at_false_positive_rate",
+)
 _SALT = "records.web.editor.removed"
 
 
@@ -33,16 +43,17 @@ class Outcome:
 def press(post: QueryDict, answers: FormData, keys: Iterator[str]) -> Outcome:
     """Change `answers` as the button asks. Its value is a verb and a pointer: `add:/limits`."""
     verb, _, pointer = post.get("action", "").partition(":")
-    conditions = answers.setdefault("conditions", [])
-    if found := re.fullmatch(r"/conditions/([0-9]{1,3})/?(\w*)", pointer):
-        if int(found[1]) < len(conditions):
+    listed = bases.keyed_list(answers)
+    items = answers.setdefault(listed, [])
+    if found := re.fullmatch(rf"/{listed}/([0-9]{{1,3}})/?(\w*)", pointer):
+        if int(found[1]) < len(items):
             return _on_condition(verb, int(found[1]), found[2], answers, keys)
-    elif (verb, pointer) == ("add", "/conditions"):
-        return _insert(conditions, len(conditions), {"key": next(keys)})
+    elif (verb, pointer) == ("add", f"/{listed}"):
+        return _insert(answers, len(items), {"key": next(keys)})
     elif (verb, pointer) == ("add", "/limits"):
         return Outcome(f"/limits/{_add_row(answers, 'limits', '')}")
     elif verb == "restore":
-        return _restore(conditions, post.get("removed", ""))
+        return _restore(answers, post.get("removed", ""))
     elif verb == "undisclosed" and pointer.lstrip("/") in ("", *CONTEXT_GROUPS):
         group = answers.setdefault(pointer.lstrip("/"), {}) if pointer else answers
         return _mark_undisclosed(answers, group, pointer)
@@ -54,7 +65,8 @@ def undisclosable(answers: FormData) -> dict[str, list[str]]:
     blanks: dict[str, list[str]] = {}
     for problem in missing_context({"input_basis": "user_reported"} | answers):
         group, _, name = problem.pointer.rpartition("/")
-        if FIELDS[path_of(problem.pointer)].may_be_undisclosed:
+        is_fixed = group == "/threshold" and bases.is_plan(answers)
+        if FIELDS[path_of(problem.pointer)].may_be_undisclosed and not is_fixed:
             blanks.setdefault(group, []).append(name)
     return blanks
 
@@ -62,48 +74,52 @@ def undisclosable(answers: FormData) -> dict[str, list[str]]:
 def _on_condition(
     verb: str, index: int, part: str, answers: FormData, keys: Iterator[str]
 ) -> Outcome:
-    conditions, pointer = answers["conditions"], f"/conditions/{index}"
+    listed = bases.keyed_list(answers)
+    conditions, pointer = answers[listed], f"/{listed}/{index}"
     condition = conditions[index]
     match verb:
         case "add" if part in _ROWS:
             return Outcome(f"{pointer}/{part}/{_add_row(condition, part, {})}")
         case "copy":
-            return _insert(conditions, len(conditions), _copy(condition) | {"key": next(keys)})
+            return _insert(answers, len(conditions), _copy(condition) | {"key": next(keys)})
         case "remove":
             del conditions[index]
-            notice = f"Removed “{condition.get('name') or f'Condition {index + 1}'}”."
-            return Outcome("/conditions", notice, signing.dumps([index, condition], salt=_SALT))
+            notice = f"Removed “{condition.get('name') or f'{item_noun(listed)} {index + 1}'}”."
+            return Outcome(f"/{listed}", notice, signing.dumps([index, condition], salt=_SALT))
         case "up" | "down":
             place = max(index - 1, 0) if verb == "up" else min(index + 1, len(conditions) - 1)
             conditions.insert(place, conditions.pop(index))
-            return Outcome(f"/conditions/{place}", f"Moved to {place + 1} of {len(conditions)}.")
-        case "pair":
+            return Outcome(f"/{listed}/{place}", f"Moved to {place + 1} of {len(conditions)}.")
+        case "limit":
+            return Outcome(f"{pointer}/controls")
+        case "pair" if bases.is_counted(answers):
             return _fill_from_baseline(answers, index)
         case "undisclosed":
             return _mark_undisclosed(answers, condition, pointer)
     return Outcome(f"{pointer}/name")
 
 
-def _insert(conditions: list[FormData], index: int, condition: FormData) -> Outcome:
-    if len(conditions) >= MAX_CONDITIONS:
-        return Outcome(
-            "/conditions", f"An evaluation can have {MAX_CONDITIONS} conditions at most."
-        )
-    conditions.insert(index, condition)
-    return Outcome(f"/conditions/{index}/name")
+def _insert(answers: FormData, index: int, item: FormData) -> Outcome:
+    listed = bases.keyed_list(answers)
+    if len(answers[listed]) >= MAX_CONDITIONS:
+        noun = item_noun(listed).lower()
+        return Outcome(f"/{listed}", f"An evaluation can have {MAX_CONDITIONS} {noun}s at most.")
+    answers[listed].insert(index, item)
+    return Outcome(f"/{listed}/{index}/{'quote' if bases.is_claim(answers) else 'name'}")
 
 
-def _restore(conditions: list[FormData], removed: str) -> Outcome:
+def _restore(answers: FormData, removed: str) -> Outcome:
+    listed = bases.keyed_list(answers)
     try:
         index, condition = signing.loads(removed, salt=_SALT)
     except signing.BadSignature:
-        return Outcome("/conditions", "That condition can no longer be put back.")
-    return _insert(conditions, min(index, len(conditions)), condition)
+        return Outcome(f"/{listed}", f"That {item_noun(listed).lower()} can no longer be put back.")
+    return _insert(answers, min(index, len(answers[listed])), condition)
 
 
 def _copy(condition: FormData) -> FormData:
     """Its description only: a copied count would pass for a measured one."""
-    copy = {name: condition[name] for name in DESCRIPTION if name in condition}
+    copy = {name: condition[name] for name in _COPIED if name in condition}
     if "name" in condition:
         copy["name"] = f"{condition['name']} (copy)"
     if baseline := condition.get("paired", {}).get("baseline"):

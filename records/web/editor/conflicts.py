@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable
 from typing import Any, TypedDict
 
+from records.domain.bases import KEYED_LISTS
 from records.domain.problems import Problem
 from records.models import Evaluation
 from records.selectors import evaluations
 from records.web.editor.form_data import FormData, by_key
 
-_IN_CONDITION = re.compile(r"/conditions/([^/]+)(.*)")
+_IN_CONDITION = re.compile(f"/({'|'.join(KEYED_LISTS)})/([^/]+)(.*)")
 
 
 class EditConflict(TypedDict):
@@ -25,7 +26,7 @@ def by_condition_key(clashes: Iterable[Problem], answers: FormData) -> dict[str,
     for clash in clashes:
         pointer = clash.pointer
         if match := _IN_CONDITION.fullmatch(pointer):
-            pointer = f"/conditions/{answers['conditions'][int(match[1])]['key']}{match[2]}"
+            pointer = f"/{match[1]}/{answers[match[1]][int(match[2])]['key']}{match[3]}"
         found[pointer] = clash.detail
     return found
 
@@ -38,8 +39,8 @@ def clashes_in(answers: FormData, conflict: EditConflict | None) -> list[Problem
         match = _IN_CONDITION.fullmatch(pointer)
         if match is None:
             found.append(Problem(pointer, "clash", detail))
-        elif match[1] in places:
-            found.append(Problem(f"/conditions/{places[match[1]]}{match[2]}", "clash", detail))
+        elif match[2] in places:
+            found.append(Problem(f"/{match[1]}/{places[match[2]]}{match[3]}", "clash", detail))
     return found
 
 

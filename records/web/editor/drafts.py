@@ -11,6 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
+from records.domain import bases
 from records.domain.keys import unused_keys, with_keys
 from records.domain.problems import Invalid
 from records.domain.refusals import Conflict, Stale
@@ -18,6 +19,7 @@ from records.domain.validation import Need, examine, missing
 from records.models import Evaluation, Revision, Role, State, Transition
 from records.selectors import evaluations, revisions, sources
 from records.services import drafting
+from records.web.editor import uncounted
 from records.web.editor.buttons import Outcome, press
 from records.web.editor.conflicts import EditConflict, by_condition_key, clashes_in, summary
 from records.web.editor.form import DocumentForm
@@ -40,12 +42,13 @@ def new(request: HttpRequest) -> HttpResponse:
     # The form's nonce is in its address, so that Back finds the draft that it has become.
     nonce = request.GET.get("form", "")[:64]
     if not nonce:
-        return redirect(f"{request.path}?form={secrets.token_urlsafe(9)}")
+        return redirect(
+            f"{request.path}?{urlencode(request.GET.dict() | {'form': secrets.token_urlsafe(9)})}"
+        )
     if first := _first_save(request, nonce):
         return redirect("edit_evaluation", first.evaluation_id)
-    return _page(
-        request, None, EditSnapshot(nonce=nonce), DocumentForm(with_keys({"conditions": [{}]}))
-    )
+    form = DocumentForm(uncounted.blank(request.GET.get("basis", "")))
+    return _page(request, None, EditSnapshot(nonce=nonce), form)
 
 
 @staff(Role.REPORTER)
@@ -73,9 +76,17 @@ def _receive(
 ) -> HttpResponse:
     earlier = [snapshot.answers, *documents_of(evaluation)]
     answers = with_keys(read(request.POST, snapshot.answers), *earlier)
+    if request.POST.get("action") == "as_claim":
+        claim = with_keys(uncounted.as_claim(answers), *earlier)
+        outcome = Outcome(
+            "/claims", "Your percentages are below. Give the source’s own words for each."
+        )
+        return _page(request, evaluation, snapshot, _form(snapshot, claim, outcome=outcome))
     if request.POST.get("action", "save") not in ("save", "check"):
         outcome = press(request.POST, answers, unused_keys(answers, *earlier))
         return _page(request, evaluation, snapshot, _form(snapshot, answers, outcome=outcome))
+    if not bases.is_counted(answers):
+        uncounted.prepare(answers, rest_is_undisclosed="rest_is_undisclosed" in request.POST)
     if evaluation is None and (first := _first_save(request, snapshot.nonce)):
         evaluation = evaluations.get(first.evaluation_id)
         snapshot = _as_first_saved(evaluation, first)
@@ -195,7 +206,8 @@ def _page(
         "sources": _source_choices(form.answers.get("sources", [])),
         "unsaved": request.method == "POST",
     }
-    return render(request, "editor/draft.html", context, status=status)
+    name = "draft" if bases.is_counted(form.answers) else form.answers["input_basis"]
+    return render(request, f"editor/{name}.html", context, status=status)
 
 
 def _source_choices(chosen: list[str]) -> list[tuple[str, str, bool]]:

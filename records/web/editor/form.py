@@ -8,12 +8,13 @@ from django.forms.utils import flatatt
 from django.utils.text import Truncator
 
 from records.domain import labels
-from records.domain.bases import UNCOUNTED
+from records.domain.bases import UNCOUNTED, is_plan
 from records.domain.document import CONTEXT_GROUPS, DESCRIPTION, FIELDS
 from records.domain.fields import UNDISCLOSED
 from records.domain.problems import Problem
 from records.domain.readers import MAX_TEXT
 from records.domain.secrecy import holds_secret
+from records.web.editor import uncounted
 from records.web.editor.buttons import Outcome, undisclosable
 from records.web.editor.form_data import FormData, by_key, leaves, without_blanks
 
@@ -63,6 +64,21 @@ class DocumentForm:
             Condition(self, f"/conditions/{index}", "conditions", condition)
             for index, condition in enumerate(self.answers.get("conditions", ()))
         ]
+
+    @property
+    def planned_conditions(self) -> list[tuple["Condition", str]]:
+        """Each with the limit that its controls could show."""
+        return [
+            (
+                Condition(self, row.pointer, row.path, row.typed),
+                uncounted.limit_for(row.typed or {}),
+            )
+            for row in self.fields["planned_conditions"].rows
+        ]
+
+    @property
+    def offers_claim(self) -> bool:
+        return uncounted.has_percentage(self.answers)
 
     @property
     def groups(self) -> list["Part"]:
@@ -231,7 +247,9 @@ class Part:
         if self.path == "input_basis":
             # Claims and plans have forms of their own.
             choices = {name: label for name, label in choices.items() if name not in UNCOUNTED}
-        if self.field.may_be_undisclosed:
+        if self.path.startswith("threshold/") and is_plan(self.form.answers):
+            choices.pop("test_set", None)
+        elif self.field.may_be_undisclosed:
             choices[UNDISCLOSED] = labels.show(self.path, UNDISCLOSED)
         if self.typed:
             choices.setdefault(self.typed, stray)

@@ -10,6 +10,7 @@ from typing import Any
 from django.core.exceptions import BadRequest
 from django.http import QueryDict
 
+from records.domain.bases import KEYED_LISTS, keyed_items
 from records.domain.declaration import MAX_ITEMS
 from records.domain.document import FIELDS, MAX_CONDITIONS
 from records.domain.labels import path_of
@@ -73,7 +74,7 @@ def without_blanks(value: Any) -> Any:
 
 
 def by_key(answers: FormData) -> dict[str, FormData]:
-    conditions = filter(None, answers.get("conditions", ()))
+    conditions = filter(None, keyed_items(answers))
     return {condition.get("key", ""): condition for condition in conditions}
 
 
@@ -93,7 +94,7 @@ def _steps(name: str) -> Sequence[str | int] | None:
             index = given.pop(0) if given else ""
             if not index.isdecimal():
                 return None
-            limit = MAX_CONDITIONS if walked == "conditions" else MAX_ITEMS
+            limit = MAX_CONDITIONS if walked in KEYED_LISTS else MAX_ITEMS
             if len(index) > 3 or int(index) >= limit:
                 raise BadRequest("The form cannot have this many rows.")
             steps.append(int(index))

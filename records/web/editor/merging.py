@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from records.domain import labels
+from records.domain.bases import KEYED_LISTS, keyed_items
 from records.domain.keys import unused_keys
 from records.domain.problems import Problem
 from records.web.editor.form_data import FormData, by_key, without_blanks
@@ -32,7 +33,7 @@ def _separate_additions(opened: FormData, mine: FormData, theirs: FormData, live
         for key, condition in by_key(mine).items()
         if key not in old and others.get(key, condition) != condition
     }
-    for condition in mine.get("conditions", ()):
+    for condition in keyed_items(mine):
         for holder, name in ((condition, "key"), (condition.get("paired", {}), "baseline")):
             if holder.get(name) in renamed:
                 holder[name] = renamed[holder[name]]
@@ -43,9 +44,9 @@ def _merge(opened: Any, mine: Any, theirs: Any, pointer: str, clashes: Clashes) 
         return theirs
     if theirs == opened:
         return mine
-    if pointer == "/conditions":
+    if pointer.lstrip("/") in KEYED_LISTS:
         sides = (by_key({"conditions": side or []}) for side in (opened, mine, theirs))
-        return _merge_conditions(*sides, clashes=clashes)
+        return _merge_conditions(*sides, above=pointer, clashes=clashes)
     if pointer.endswith(_ROW_LISTS):
         return _merge_rows(opened or [], mine or [], theirs or [], pointer, clashes)
     if pointer == "/sources":
@@ -71,18 +72,20 @@ def _merge_fields(*sides: FormData, pointer: str, clashes: Clashes) -> FormData:
     return {name: value for name, value in merged.items() if value}
 
 
-def _merge_conditions(*sides: dict[str, FormData], clashes: Clashes) -> list[FormData]:
+def _merge_conditions(*sides: dict[str, FormData], above: str, clashes: Clashes) -> list[FormData]:
     opened, mine, theirs = sides
     merged: list[FormData] = []
     i_reordered = [key for key in mine if key in opened] != [key for key in opened if key in mine]
     for key in mine | theirs if i_reordered else theirs | mine:
-        pointer = f"/conditions/{len(merged)}"
+        pointer = f"{above}/{len(merged)}"
         if key in mine and key in theirs:
             merged.append(_merge(opened.get(key), mine[key], theirs[key], pointer, clashes))
         elif (survivor := mine.get(key) or theirs[key]) != opened.get(key):
             merged.append(survivor)
             if key in opened:
-                clashes.append(_kept("condition", pointer, by_me=key in mine))
+                clashes.append(
+                    _kept(labels.item_noun(above[1:]).lower(), pointer, by_me=key in mine)
+                )
     return merged
 
 

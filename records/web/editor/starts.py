@@ -6,11 +6,12 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from records.domain import examples, labels
+from records.domain import bases, examples, labels, sequels
 from records.domain.document import DESCRIPTION
 from records.domain.fields import Document
 from records.domain.parsing import parse_json
 from records.domain.problems import Invalid, Problem, invalid
+from records.domain.refusals import Conflict
 from records.domain.validation import document_from
 from records.models import Evaluation, Role
 from records.selectors import evaluations
@@ -75,11 +76,15 @@ def copy(request: HttpRequest, evaluation_id: str) -> HttpResponse:
     form = CopyForm(posted(request))
     if original.edition is None:
         del form.fields["replaces"]
+    if not bases.is_counted(original.head.document):
+        del form.fields["blank"]
 
     def create() -> Evaluation:
         wishes = form.answers()
         document = (
-            _without_results(original.head.document) if wishes["blank"] else original.head.document
+            _without_results(original.head.document)
+            if wishes.get("blank")
+            else original.head.document
         )
         supersedes = original.pk if wishes.get("replaces") else None
         return drafting.create(data=document | {"supersedes": supersedes}, actor=actor(request))
@@ -87,6 +92,17 @@ def copy(request: HttpRequest, evaluation_id: str) -> HttpResponse:
     if draft := attempt(form, create):
         return _open(request, draft, "This is a new draft. The original is unchanged.")
     return form_page(request, "editor/copy.html", form, evaluation=original)
+
+
+@staff(Role.REPORTER)
+@require_POST
+def start_counted(request: HttpRequest, evaluation_id: str) -> HttpResponse:
+    """The counted record for a published claim or plan."""
+    earlier = evaluations.get(evaluation_id)
+    if earlier.edition is None or bases.is_counted(document := earlier.live.revision.document):
+        raise Conflict("Only a published claim or plan can start a counted record.")
+    draft = drafting.create(data=sequels.counted_draft(document, earlier.pk), actor=actor(request))
+    return _open(request, draft, "Draft started. Give it a title and counts, and check the rest.")
 
 
 @staff(Role.REPORTER)

@@ -8,5 +8,8 @@ urlpatterns = [
     path("desk/evaluations/import", starts.import_document, name="import_evaluation"),
     path("desk/evaluations/<slug:evaluation_id>/edit", drafts.edit, name="edit_evaluation"),
     path("desk/evaluations/<slug:evaluation_id>/copy", starts.copy, name="copy_evaluation"),
+    path(
+        "desk/evaluations/<slug:evaluation_id>/counted", starts.start_counted, name="start_counted"
+    ),
     path("desk/examples/<slug:name>", starts.add_example, name="add_example"),
 ]

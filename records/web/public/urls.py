@@ -1,6 +1,14 @@
 from django.urls import path
 
-from records.web.public import corrections, crawlers, method, record, register, reports
+from records.web.public import (
+    corrections,
+    crawlers,
+    figure_questions,
+    method,
+    record,
+    register,
+    reports,
+)
 
 urlpatterns = [
     path("", register.register, name="register"),
@@ -16,6 +24,7 @@ urlpatterns = [
     path("records/<slug:record_id>/report/<slug:reference>", reports.receipt, name="report_sent"),
     path("corrections", corrections.corrections, name="corrections"),
     path("corrections.atom", corrections.feed, name="corrections_feed"),
+    path("calculator/figures", figure_questions.questions, name="figure_questions"),
     path("method", method.method, name="method"),
     path("sitemap.xml", crawlers.sitemap, name="sitemap"),
     path("sitemap-pages.xml", crawlers.sitemap_of_pages, name="sitemap_pages"),

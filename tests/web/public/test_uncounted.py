@@ -36,7 +36,7 @@ def test_a_claims_page_has_its_figures_their_checks_and_what_is_unanswered(newsr
     assert "By The X-SIR project, 2024." in said
     assert "Figure, as printed 0.060" in said
     assert "Any count from 4,308 to 4,312 out of 5,000 watermarked texts would round" in said
-    assert "No whole count out of 30 watermarked texts rounds to that figure. Averaging" in said
+    assert "No whole count out of 30 watermarked texts rounds to 0.060. Averaging" in said
     assert "86.2" not in said
     assert "Not given: detector version." in words(page, "unanswered")
 
