@@ -10,6 +10,7 @@ from records.services import (
     heartbeats,
     holds,
     jobs,
+    mail,
     people,
     regeneration,
     reports,
@@ -20,6 +21,7 @@ from records.services import (
 
 RUNNERS = {
     Job.Kind.REGENERATE.value: regeneration.run,
+    Job.Kind.MAIL.value: mail.run,
     Job.Kind.SCRUB.value: scrubbing.run,
     Job.Kind.TALLY.value: tallies.run_in_child,
 }
@@ -39,6 +41,7 @@ def run_job(job_id: int) -> None:
             _tally_slots.release()
         # For any tally that found no slot.
         holds.release_due()
+    mail.ensure_job()
     jobs.sweep()
 
 

@@ -45,6 +45,7 @@ mfa_authenticate         public    GET 302  POST 302
 account_reset_password   public    GET 200
 sign_in_status           public    GET 200
 account_logout           public    GET 302/200  POST 302
+preview                  public    GET 404
 welcome                  public    GET 200  POST 422
 
 desk                     reporter  GET 200
@@ -59,6 +60,9 @@ copy_evaluation          reporter  GET 200  POST 302
 check_evaluation         reporter  GET 200  POST 422
 review_evaluation        reporter  GET 302
 discard_evaluation       reporter  GET 200  POST 422
+evaluation_thread        reporter  GET 200  POST 422
+evaluation_previews      reporter  GET 200  POST 422
+end_previews             reporter  POST 302
 evaluation_log           reporter  GET 200
 evaluation_log_csv       reporter  GET 200
 change_log               reporter  GET 200
@@ -96,6 +100,7 @@ account                  reporter  GET 200
 account_details          reporter  GET 200  POST 422
 account_change_password  reporter  GET 200  POST 422
 account_reauthenticate   reporter  GET 200  POST 200
+switch_mail              reporter  POST 302
 new_token                reporter  GET 200  POST 422
 revoke_token             reporter  POST 404
 mfa_activate_totp        reporter  GET 200  POST 200
@@ -140,6 +145,8 @@ api:evaluation-list            reporter  GET 200  POST 201
 api:evaluation-detail          reporter  GET 200  PUT 428
 api:evaluation-revision        reporter  GET 200
 api:changelog-log              reporter  GET 200
+api:thread-comments            reporter  GET 200  POST 422
+api:thread-previews            reporter  POST 422  DELETE 200
 api:editorial-submit           reporter  POST 422
 api:editorial-discard          reporter  POST 422
 api:staff-reports              reporter  POST 422

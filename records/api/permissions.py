@@ -6,7 +6,7 @@ from rest_framework.exceptions import NotAuthenticated
 from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 
-from records.models import Interface, Role, User
+from records.models import Interface, Role, Transition, User
 from records.services.actors import Actor
 
 if TYPE_CHECKING:
@@ -47,6 +47,11 @@ class IsAdmin(HasRole):
 
 class IsEditorOrReadOnly(IsEditor):
     public_methods = ("GET", "HEAD")
+
+
+def permitted(transition: Transition) -> list[type[HasRole]]:
+    """The `permission_classes` of a row in the lifecycle table."""
+    return [{Role.REPORTER: IsReporter, Role.EDITOR: IsEditor}[transition.role]]
 
 
 def required_role(view: "APIView", method: str | None) -> Role | None:

@@ -23,7 +23,7 @@ from records.api.pagination import NEXT
 from records.domain import formats
 from records.domain.document import Document
 from records.domain.export import timestamp
-from records.selectors import records
+from records.selectors import records, threads
 
 SHA256 = "^[0-9a-f]{64}$"
 
@@ -207,6 +207,22 @@ class LogEntrySerializer(Serializer[Any]):
     edition = IntegerField(allow_null=True)
     subject = NullIfBlankField(help_text="A source, person, report or record that it concerns.")
     comment = NullIfBlankField()
+
+
+class ThreadEntrySerializer(Serializer[Any]):
+    """A comment, or a step of the review with anything that was said about it."""
+
+    time = TimestampField()
+    action = ChoiceField([action.value for action in threads.ACTIONS])
+    username = CharField(source="user.username", allow_null=True)
+    by = CharField(source="user.byline", allow_null=True, help_text="Null for the release timer.")
+    revision = IntegerField()
+    text = NullIfBlankField(source="comment")
+
+
+class PreviewLinkSerializer(Serializer[Any]):
+    url = CharField()
+    expires_at = TimestampField()
 
 
 class OccurrenceSerializer(Serializer[Any]):

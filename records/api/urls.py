@@ -16,6 +16,7 @@ from records.api.views import (
     schemas,
     sources,
     tallies,
+    threads,
 )
 
 
@@ -33,6 +34,7 @@ router.register("sources", sources.SourceViewSet, "source")
 router.register("records", reports.PublicReportViewSet, "record")
 router.register("evaluations", evaluations.EvaluationViewSet, "evaluation")
 router.register("evaluations", editorial.EditorialViewSet, "editorial")
+router.register("evaluations", threads.ThreadViewSet, "thread")
 router.register("evaluations", changelog.EvaluationLogViewSet, "changelog")
 router.register("evaluations", reports.StaffReportViewSet, "staff")
 router.register("unconfirmed", editorial.UnconfirmedViewSet, "unconfirmed")

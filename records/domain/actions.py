@@ -68,6 +68,7 @@ class Notice(Shape):
 
 class Submit(OnRevision):
     correction: Notice | None = Field(None, description="Needed after the first edition.")
+    comment: Text | None = Field(None, description="A word for the editor. Private.")
 
 
 class Approval(OnRevision):
@@ -84,6 +85,10 @@ class Approve(Approval):
 
 class Return(OnRevision):
     comment: Text = Field(description="What to change. Private.")
+
+
+class AddComment(Shape):
+    text: Text = Field(description="Private.")
 
 
 class AddNote(Shape):

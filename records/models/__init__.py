@@ -8,7 +8,9 @@ from records.models.jobs import Heartbeat, Job, Tally
 from records.models.ledger import Checkpoint, Export, Installation, LedgerEntry, TreeNode
 from records.models.lifecycle import Transition
 from records.models.notices import Note, Redaction, Withdrawal
+from records.models.notifications import Notification
 from records.models.people import ApiToken, Role, SignInLink, User
+from records.models.previews import PreviewLink
 from records.models.publisher import Publisher
 from records.models.reports import ReaderReport
 from records.models.search import FilterValue, SearchTerm
@@ -36,6 +38,8 @@ __all__ = [
     "Job",
     "LedgerEntry",
     "Note",
+    "Notification",
+    "PreviewLink",
     "Publisher",
     "ReaderReport",
     "Redaction",

@@ -12,6 +12,7 @@ class Job(models.Model):
 
     class Kind(models.TextChoices):
         REGENERATE = "regenerate", "Regenerate exports"
+        MAIL = "mail", "Send email"
         SCRUB = "scrub", "Clear erased text from the database's files"
         TALLY = "tally", "Tally result files"
 

@@ -45,7 +45,13 @@ class Transition(Rule, Enum):
     RENEW = Role.EDITOR, Action.HOLD_RENEWED, _in([State.HELD], to=State.HELD)
     RELEASE = Role.EDITOR, Action.RELEASED, _in([State.HELD], to=State.PUBLISHED)
     REDACT = Role.EDITOR, Action.REDACTED, {s: s for s in State} | _in(UNPUBLISHED, to=State.DRAFT)
+    COMMENT = Role.REPORTER, Action.COMMENTED, _in(State)
+    SHARE = Role.REPORTER, Action.PREVIEW_SHARED, _in(UNPUBLISHED)
+    UNSHARE = Role.REPORTER, Action.PREVIEWS_ENDED, _in(State)
     # These need a published edition.
     NOTE = Role.EDITOR, Action.NOTED, _in(State), True
     CONFIRM = Role.EDITOR, Action.CONFIRMED, _in(EDITABLE), True
     WITHDRAW = Role.EDITOR, Action.WITHDRAWN, _in(EDITABLE, to=State.WITHDRAWN), True
+
+
+ENDS_PREVIEWS = (Transition.UNSHARE, Transition.DISCARD, Transition.WITHDRAW, Transition.REDACT)

@@ -18,6 +18,7 @@ class User(AbstractBaseUser):
 
     username = models.CharField(max_length=150, unique=True)
     email = models.EmailField(blank=True)
+    wants_mail = models.BooleanField(default=True, db_default=True)
     byline = models.CharField(max_length=200)
     role = models.CharField(max_length=16, choices=Role)
     is_active = models.BooleanField(default=True)

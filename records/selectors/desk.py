@@ -8,13 +8,25 @@ from django.db.models.functions import Coalesce
 from django.db.models.lookups import Exact
 
 from records.domain.fields import Document
-from records.models import Action, ChangeLogEntry, Evaluation, Job, Revision, Source, State, User
-from records.selectors import people, sources
+from records.models import (
+    Action,
+    ChangeLogEntry,
+    Evaluation,
+    Job,
+    ReaderReport,
+    Revision,
+    Source,
+    State,
+    User,
+)
+from records.models.evaluations import UNPUBLISHED
+from records.selectors import people, sources, threads
 from records.selectors.paging import Page, page
 
 SHOWN = 20
 # Counting stops here: a source of the method is cited by the whole register.
 MOST_COUNTED = 1000
+MOST_WAITING = 99
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +60,30 @@ def returned(user: User) -> Page[ChangeLogEntry]:
     return page(rows, SHOWN, lambda entry: entry.pk)
 
 
+def comments(user: User) -> Page[ChangeLogEntry]:
+    """Where someone else's comment is the last word on open work that this person has a part in."""
+    last = Subquery(threads.entries(OuterRef("pk")).order_by("-pk").values("pk")[:1])
+    commented = Evaluation.objects.filter(_awaits_reply_from(user), state__in=UNPUBLISHED)
+    entries = ChangeLogEntry.objects.filter(pk__in=commented.values_list(last))
+    rows = entries.select_related("user", "evaluation__revision").order_by("-pk")
+    return page(rows, SHOWN, lambda entry: entry.pk)
+
+
+def waiting_count(user: User) -> int:
+    """How many things on the desk need this person. It may stop counting above `MOST_WAITING`."""
+    needs_them = _awaits_reply_from(user) | Q(
+        _worked_on_by(user), _was_returned(), state=State.DRAFT
+    )
+    lists: list[QuerySet[Any]] = []
+    if user.is_editor:
+        needs_them |= Q(_open_to(user), state=State.IN_REVIEW) | Q(hold__stopped_by__gt="")
+        lists = [ReaderReport.objects.filter(outcome=""), _unconfirmed(), _failed_jobs()]
+    lists.append(Evaluation.objects.filter(needs_them, state__in=UNPUBLISHED))
+    # One query, because every staff page makes it.
+    counts = [_Count(rows.order_by().values("pk")[: MOST_WAITING + 1]) for rows in lists]
+    return sum(User.objects.values_list(*counts).get(pk=user.pk))
+
+
 def to_review(editor: User) -> Page[Evaluation]:
     """What this editor could publish, longest waiting first."""
     return _first(_in_review().filter(_open_to(editor)))
@@ -70,7 +106,7 @@ def held(user: User) -> Page[Evaluation]:
 
 def unconfirmed(*, cursor: int | None = None, limit: int = SHOWN) -> Page[Unconfirmed]:
     """Records that carry the caution about a changed source, newest first."""
-    rows = Evaluation.objects.filter(source_changed=True).exclude(state=State.WITHDRAWN)
+    rows = _unconfirmed()
     if cursor is not None:
         rows = rows.filter(position__lt=cursor)
     rows = rows.select_related("edition__revision").defer("edition__results")
@@ -88,8 +124,7 @@ def changed_sources(record: Evaluation, catalogue: sources.Catalogue) -> list[st
 
 
 def failed_jobs() -> Page[Job]:
-    """Tallies are left out: their owners see the failure, and their files do not last."""
-    rows = Job.objects.filter(state=Job.State.FAILED).exclude(kind=Job.Kind.TALLY)
+    rows = _failed_jobs()
     return page(rows.select_related("review", "source").order_by("pk"), SHOWN, lambda job: job.pk)
 
 
@@ -123,6 +158,22 @@ def bylines() -> list[tuple[str, str]]:
 
 def _first(rows: QuerySet[Evaluation]) -> Page[Evaluation]:
     return page(rows.select_related("revision__author"), SHOWN, lambda evaluation: evaluation.pk)
+
+
+def _unconfirmed() -> QuerySet[Evaluation]:
+    return Evaluation.objects.filter(source_changed=True).exclude(state=State.WITHDRAWN)
+
+
+def _failed_jobs() -> QuerySet[Job]:
+    """Tallies are left out: their owners see the failure, and their files do not last."""
+    return Job.objects.filter(state=Job.State.FAILED).exclude(kind=Job.Kind.TALLY)
+
+
+def _awaits_reply_from(user: User) -> Q:
+    last = threads.entries(OuterRef(OuterRef("pk"))).order_by("-pk").values("pk")[:1]
+    comment = ChangeLogEntry.objects.filter(pk=Subquery(last), action=Action.COMMENTED)
+    is_involved = Exists(threads.involvement(OuterRef("pk")).filter(user=user))
+    return Q(Exists(comment.exclude(user=user)), is_involved)
 
 
 def _steps(evaluation: Any) -> QuerySet[ChangeLogEntry]:

@@ -43,6 +43,11 @@ class Step:
     # The edition that it copies, where it was saved by discarding changes.
     restores: int | None
 
+    @property
+    def only_fills_in(self) -> bool:
+        """Whether it gave many answers for the first time, and altered none."""
+        return len(self.changes) > 3 and all(each["before"] is None for each in self.changes)
+
 
 @dataclass(frozen=True, slots=True)
 class Return:
@@ -85,23 +90,18 @@ def history(evaluation: Evaluation, *, cursor: int | None = None) -> Page[Step]:
     return Page([step(number) for number in numbers], numbers[-1] if newest > SHOWN else None)
 
 
-def returns(evaluation: Evaluation) -> list[Return]:
-    """Each time that the open work was sent back, newest first."""
-    if not evaluation.has_unpublished_work:
-        return []
+def last_return(evaluation: Evaluation) -> Return | None:
+    """The last time that the open work was sent back. The thread has any earlier ones."""
     log = evaluation.log.filter(action=Action.RETURNED, revision__gt=evaluation.settled_revision)
-    entries = list(log.select_related("user").order_by("-pk")[:SHOWN])
-    rows = evaluation.revisions.filter(number__in=[entry.revision for entry in entries])
-    returned: dict[int | None, Revision] = {revision.number: revision for revision in rows}
-    head = evaluation.head
-    return [
-        Return(
-            entry,
-            same_document=returned[entry.revision].document == head.document,
-            same_notice=head.notice in (None, returned[entry.revision].notice),
-        )
-        for entry in entries
-    ]
+    entry = log.select_related("user").order_by("pk").last()
+    if entry is None or not evaluation.has_unpublished_work:
+        return None
+    returned, head = evaluation.revisions.get(number=entry.revision), evaluation.head
+    return Return(
+        entry,
+        same_document=returned.document == head.document,
+        same_notice=head.notice in (None, returned.notice),
+    )
 
 
 def source_changes(evaluation: Evaluation, catalogue: sources.Catalogue) -> list[SourceReview]:
@@ -115,9 +115,11 @@ def source_changes(evaluation: Evaluation, catalogue: sources.Catalogue) -> list
     return list(reviews.select_related("source").order_by("-pk")[:SHOWN])
 
 
-def preview(evaluation: Evaluation, catalogue: sources.Catalogue) -> dict[str, Any] | None:
-    """What approving the newest revision would publish, or None while it lacks counts."""
-    document = evaluation.head.document
+def preview(
+    evaluation: Evaluation, catalogue: sources.Catalogue, revision: Revision | None = None
+) -> dict[str, Any] | None:
+    """What a revision, by default the newest, would publish. None if it lacks counts."""
+    document = (revision or evaluation.head).document
     if missing(document, need=Need.CALCULATE):
         return None
     said = notices.of_records([evaluation.pk])[evaluation.pk]

@@ -9,9 +9,9 @@ def record(
     *,
     subject: str = "",
     comment: str = "",
-) -> None:
+) -> ChangeLogEntry:
     """Log an action, with the revision and edition as it left them."""
-    ChangeLogEntry.objects.create(
+    return ChangeLogEntry.objects.create(
         user=actor.user,
         interface=actor.interface,
         action=action,

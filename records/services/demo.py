@@ -5,7 +5,7 @@ from django.utils import timezone
 from records.domain.examples import example
 from records.domain.fields import Document
 from records.models import Evaluation, Interface, Role, User
-from records.services import drafting, people, review
+from records.services import comments, drafting, people, reports, review
 from records.services.actors import Actor
 from records.services.lock import writing
 
@@ -16,7 +16,7 @@ def seed() -> None:
     if User.objects.exists():
         return
     command = Actor(None, Interface.COMMAND)
-    reporter, editor, _ = (
+    reporter, editor, admin = (
         Actor(
             people.add(username=role.value, role=role, byline=f"Demo {role}", actor=command),
             Interface.COMMAND,
@@ -54,6 +54,28 @@ def seed() -> None:
         data=_scenario("Illustrative scenario: a lighter edit, ready to submit", tp=64),
         actor=reporter,
     )
+    report = {
+        "formula": "The detection rate after editing",
+        "evidence": "Your story says 68%, but the record now says 60%.",
+    }
+    reader = Actor(None, Interface.WEB)
+    reports.receive(record_id=mistaken.pk, data=report, client="demo", actor=reader)
+    _start_reviews(reporter, editor, admin)
+
+
+def _start_reviews(reporter: Actor, editor: Actor, admin: Actor) -> None:
+    def submitted(title: str, tp: int) -> str:
+        draft = drafting.create(
+            data=_scenario(f"Illustrative scenario: {title}", tp=tp), actor=reporter
+        )
+        return drafting.submit(evaluation_id=draft.pk, data={"revision": 1}, actor=reporter).pk
+
+    question = {"text": "Were the controls edited in the same way as the watermarked texts?"}
+    comments.add(evaluation_id=submitted("a paraphrase", 41), data=question, actor=admin)
+    request = {"revision": 1, "comment": "Please say in the summary who did the translating."}
+    review.send_back(evaluation_id=submitted("a translation", 22), data=request, actor=editor)
+    hold = {"revision": 1, "hold": True}
+    review.approve(evaluation_id=submitted("held for a story", 55), data=hold, actor=editor)
 
 
 def _scenario(title: str, *, tp: int) -> Document:

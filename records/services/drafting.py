@@ -84,7 +84,7 @@ def submit(*, evaluation_id: str, data: object, actor: Actor) -> Evaluation:
         _add_revision(evaluation, document, user, notice)
     elif request.correction:
         raise invalid("/correction", "invalid", "A first edition corrects nothing. Leave this out.")
-    states.apply(Transition.SUBMIT, evaluation, actor)
+    states.apply(Transition.SUBMIT, evaluation, actor, request.comment or "")
     return evaluation
 
 

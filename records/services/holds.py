@@ -13,7 +13,7 @@ from records.domain.refusals import Conflict
 from records.domain.validation import Need
 from records.models import Action, Evaluation, Hold, Interface, Transition, User
 from records.selectors import evaluations, sources
-from records.services import changelog, documents, publishing, states
+from records.services import changelog, documents, mail, publishing, states
 from records.services.actors import Actor
 from records.services.lock import writing
 
@@ -92,7 +92,8 @@ def _release_or_stop(evaluation_id: str) -> None:
     if found := obstacle(evaluation):
         hold.stopped_by = found
         hold.save()
-        changelog.record(Action.RELEASE_STOPPED, worker, evaluation, comment=found.label)
+        entry = changelog.record(Action.RELEASE_STOPPED, worker, evaluation, comment=found.label)
+        mail.announce(entry)
     elif _is_due(hold):
         publishing.publish(Transition.RELEASE, evaluation, hold.approved_by, worker)
 

@@ -24,7 +24,7 @@ from records.models import (
 )
 from records.models.history import Redactable
 from records.selectors import evaluations, notices, records, sources, texts
-from records.services import changelog, exports, jobs, ledger, search, states
+from records.services import changelog, exports, jobs, ledger, mail, search, states
 from records.services.actors import Actor
 from records.services.lock import writing
 
@@ -92,7 +92,7 @@ def redact_evaluation(*, evaluation_id: str, data: object, actor: Actor) -> Eval
         search.index(evaluation)
     _reissue_quoting(by_record, evaluation, redactor, reason, actor)
     if is_returned:
-        changelog.record(Action.RETURNED, actor, evaluation, comment=OUT_OF_REVIEW)
+        mail.announce(changelog.record(Action.RETURNED, actor, evaluation, comment=OUT_OF_REVIEW))
     return evaluation
 
 

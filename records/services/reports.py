@@ -11,7 +11,7 @@ from records.domain.problems import invalid
 from records.domain.refusals import Conflict, NotFound, TooMany
 from records.models import Action, Correction, Job, ReaderReport, Role, Status
 from records.selectors import evaluations, reports
-from records.services import changelog, jobs
+from records.services import changelog, jobs, mail
 from records.services.actors import Actor
 from records.services.lock import writing
 
@@ -41,7 +41,8 @@ def receive(*, record_id: str, data: object, client: str, actor: Actor) -> Reade
         sender=sender,
         **request.model_dump(exclude={"edition"}, exclude_none=True),
     )
-    changelog.record(Action.REPORT_RECEIVED, actor, evaluation, subject=report.reference)
+    entry = changelog.record(Action.REPORT_RECEIVED, actor, evaluation, subject=report.reference)
+    mail.announce(entry)
     return report
 
 

@@ -8,7 +8,7 @@ from records.domain.problems import invalid
 from records.domain.sources import SEED_CREDIT, SEED_REVIEWED_ON, SEED_SOURCES
 from records.models import Action, Finding, Role, Source, SourceCorrection, SourceReview
 from records.selectors import sources
-from records.services import changelog, regeneration
+from records.services import changelog, mail, regeneration
 from records.services.actors import Actor
 from records.services.lock import writing
 
@@ -67,12 +67,14 @@ def log_review(*, slug: str, data: object, actor: Actor) -> SourceReview:
         by=editor.byline,
     )
     regeneration.enqueue(source, review)
-    changelog.record(
+    entry = changelog.record(
         Action.SOURCE_REVIEWED,
         actor,
         subject=slug,
         comment=f"{Finding(review.finding).label}. {review.note}".strip(),
     )
+    if review.finding != Finding.UNCHANGED:
+        mail.announce(entry)
     return review
 
 

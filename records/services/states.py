@@ -3,9 +3,10 @@
 from django.utils import timezone
 
 from records.domain.refusals import Conflict
-from records.models import Action, Evaluation, State, Transition
+from records.models import Action, ChangeLogEntry, Evaluation, PreviewLink, State, Transition
+from records.models.lifecycle import ENDS_PREVIEWS
 from records.selectors import evaluations
-from records.services import changelog
+from records.services import changelog, mail
 from records.services.actors import Actor
 
 
@@ -33,16 +34,22 @@ def require(transition: Transition, evaluation: Evaluation) -> None:
     raise Conflict(f"That cannot be done while the evaluation is {article}{state}.")
 
 
-def apply(transition: Transition, evaluation: Evaluation, actor: Actor, comment: str = "") -> None:
-    """Move the evaluation to its next state, and log the action."""
+def apply(
+    transition: Transition, evaluation: Evaluation, actor: Actor, comment: str = ""
+) -> ChangeLogEntry:
+    """Move the evaluation to its next state, log the action and tell those whom it concerns."""
     if state := transition.next_state(evaluation):
         if evaluation.state == State.HELD and state != State.HELD:
             evaluation.hold.delete()
             evaluation.refresh_from_db(fields=["hold"])
             if transition is not Transition.RELEASE:
-                changelog.record(Action.HOLD_ENDED, actor, evaluation)
+                mail.announce(changelog.record(Action.HOLD_ENDED, actor, evaluation))
         move(evaluation, state)
-    changelog.record(transition.logged_as, actor, evaluation, comment=comment)
+    if transition in ENDS_PREVIEWS:
+        PreviewLink.objects.filter(revision__evaluation=evaluation).delete()
+    entry = changelog.record(transition.logged_as, actor, evaluation, comment=comment)
+    mail.announce(entry)
+    return entry
 
 
 def move(evaluation: Evaluation, state: State) -> None:

@@ -4,8 +4,10 @@ from django import template
 
 from records.domain import bases, claims
 from records.models import Evaluation, Transition, User
-from records.selectors import records
+from records.selectors import desk, records, threads
 from records.services import holds
+from records.web.desk.forms import CommentForm
+from records.web.desk.threads import SHOWN
 
 register = template.Library()
 
@@ -40,3 +42,16 @@ def next_for_uncounted(evaluation: Evaluation) -> dict[str, Any]:
         "can_start": evaluation.edition_id and not bases.is_counted(document),
         "questions": claims.unanswered(document) if "claims" in document else [],
     }
+
+
+@register.inclusion_tag("desk/parts/thread.html")
+def thread(evaluation: Evaluation) -> dict[str, Any]:
+    page = threads.latest(evaluation.pk, limit=SHOWN)
+    return {"evaluation": evaluation, "page": page, "form": CommentForm()}
+
+
+@register.simple_tag
+def waiting_count(user: User) -> str:
+    """Blank when nothing waits."""
+    count = desk.waiting_count(user)
+    return f"{desk.MOST_WAITING}+" if count > desk.MOST_WAITING else str(count or "")

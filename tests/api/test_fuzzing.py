@@ -85,6 +85,7 @@ def aims(newsroom, role):
     Job.objects.update(state=Job.State.FAILED)
     complaint = {"formula": "A rate", "evidence": "A paper"}
     report = reports.receive(record_id=record.pk, data=complaint, client="", actor=newsroom.editor)
+    held = newsroom.approve(newsroom.submit(newsroom.draft()), hold=True)
     path = {"id": record.pk, "n": 1, "index": 0, "slug": "synthid-toolkit", "job": job.pk}
     path["reference"] = report.reference
     redact = {"text": TEXT, "reason": "A name."}
@@ -119,6 +120,10 @@ def aims(newsroom, role):
         discard=aim(draft, revision=1),
         approve=aim(in_review, revision=1),
         return_for_changes=aim(in_review, revision=1, comment="Why?"),
+        renew_hold=aim(held, revision=1),
+        release=aim(held, revision=1),
+        add_comment=aim(text="Who ran it?"),
+        make_preview_link=aim(draft, revision=1),
         add_note=aim(text="A reply."),
         withdraw=aim(reason="A duplicate."),
         confirm=aim(note="It stands."),

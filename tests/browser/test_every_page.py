@@ -7,6 +7,7 @@ from django.core.cache import cache
 from django.test import Client, override_settings
 
 from dnwm.http import errors
+from records.services import previews
 from tests.browser.checks import assert_sound
 from tests.test_routes import EXPECTED, Caller, address, arguments, routes  # noqa: F401
 from tests.web.people import steps
@@ -38,6 +39,7 @@ def by_route(newsroom, values):
     yield admin.send("GET", at("review_evaluation", newsroom.submit(newsroom.draft())))
     held = newsroom.approve(newsroom.submit(newsroom.draft()), hold=True)
     yield admin.send("GET", at("release_evaluation", held))
+    yield public.send("GET", newsroom.on_newest(previews.share, held).url)
     yield public.send("POST", at("add_source"))
 
 

@@ -6,7 +6,7 @@ from django.db import transaction
 from records.domain.refusals import Conflict, Forbidden
 from records.models import Hold, Transition
 from records.selectors import evaluations
-from records.services import drafting, holds, notices, redaction, review
+from records.services import comments, drafting, holds, notices, previews, redaction, review
 from tests.newsroom import NOTICE, document
 
 SOURCE = "synthid-toolkit"
@@ -22,6 +22,9 @@ hold     editor   -         held      -         -         -         -         - 
 renew    editor   -         -         held      -         -         held      -         -
 release  editor   -         -         published -         -         published -         -
 redact   editor   draft     draft     draft     published draft     draft     withdrawn discarded
+comment  reporter draft     in_review held      published draft     held      withdrawn discarded
+share    reporter draft     in_review held      -         draft     held      -         -
+unshare  reporter draft     in_review held      published draft     held      withdrawn discarded
 note     editor   -         -         -         published draft     held      withdrawn -
 confirm  editor   -         -         -         published draft     held      -         -
 withdraw editor   -         -         -         withdrawn withdrawn withdrawn -         -
@@ -54,6 +57,12 @@ def take(newsroom, action, evaluation, by):
         case "redact":
             request = {"text": "Mallory", "reason": "A name."}
             return newsroom.act(redaction.redact_evaluation, evaluation, by, **request)
+        case "comment":
+            return newsroom.act(comments.add, evaluation, by, text="Why?")
+        case "share":
+            return newsroom.on_newest(previews.share, evaluation, by)
+        case "unshare":
+            return previews.end_all(evaluation_id=evaluation.pk, actor=by)
         case "note":
             return newsroom.act(notices.add_note, evaluation, by, text="Disputed.")
         case "confirm":

@@ -18,9 +18,11 @@ from records.domain.refusals import Refused
 from records.models import Evaluation, Hold, Job
 from records.selectors import evaluations, texts
 from records.services import (
+    comments,
     drafting,
     holds,
     notices,
+    previews,
     redaction,
     regeneration,
     reports,
@@ -50,7 +52,10 @@ WEIGHTS = {
     "time_passes": 8,
     "send_back": 5,
     "discard": 2,
-    "note": 2,
+    "comment": 1,
+    "share": 2,
+    "unshare": 0.5,
+    "note": 1,
     "withdraw": 1,
     "redact": 2,
     "confirm": 5,
@@ -75,6 +80,8 @@ class Machine:
         self.words = (f"word{number:04}x" for number in range(10_000))
         self.public, self.destroyed = set(), set()
         self.written, self.pending, self.authors = {}, {}, {}
+        # For each preview link: its evaluation, and the words that its revision may hold.
+        self.links, self.ended = {}, set()
         self.editions, self.client = Counter(), Client()
         self.create(None, newsroom.reporter)
         self.untried, self.known = set(WEIGHTS), Evaluation.objects.in_bulk()
@@ -100,7 +107,9 @@ class Machine:
 
     def submit(self, evaluation, actor):
         if not self.editions[evaluation.pk]:
-            self.newsroom.submit(evaluation, by=actor)
+            self.newsroom.on_newest(
+                drafting.submit, evaluation, actor, comment=self.word(evaluation)
+            )
             return
         word = self.word(evaluation)
         notice = {"kind": "correction", "reason": word, "evidence": word}
@@ -144,6 +153,16 @@ class Machine:
     def discard(self, evaluation, actor):
         self.newsroom.on_newest(drafting.discard, evaluation, actor)
         self.authors[evaluation.pk] = set()
+
+    def comment(self, evaluation, actor):
+        self.newsroom.act(comments.add, evaluation, actor, text=self.word(evaluation))
+
+    def share(self, evaluation, actor):
+        url = self.newsroom.on_newest(previews.share, evaluation, actor).url
+        self.links[url] = evaluation.pk, set(self.pending[evaluation.pk])
+
+    def unshare(self, evaluation, actor):
+        previews.end_all(evaluation_id=evaluation.pk, actor=actor)
 
     def note(self, evaluation, actor):
         self.newsroom.act(notices.add_note, evaluation, actor, text=(word := self.word(evaluation)))
@@ -203,6 +222,8 @@ class Machine:
             del self.written[evaluation.pk][words:]
             return None
         assert not (actor is cast.reporter and name in EDITORS_ONLY)
+        if name in ("unshare", "discard", "withdraw", "redact"):
+            self.ended |= {url for url, (pk, _) in self.links.items() if pk == evaluation.pk}
         self.untried.discard(name)
         self.known = Evaluation.objects.in_bulk()
         return name
@@ -224,6 +245,10 @@ class Machine:
         assert set(re.findall(r"word\d{4}x", text)) == self.public - self.destroyed
         for pk in self.written:
             assert self.editions[pk] or self.client.get(f"/api/v1/records/{pk}").status_code == 404
+        for url, (_, words) in self.links.items():
+            page = self.client.get(url)
+            assert (page.status_code == 404) == (url in self.ended)
+            assert set(re.findall(r"word\d{4}x", page.text)) <= words - self.destroyed
 
 
 @pytest.mark.parametrize(

@@ -11,14 +11,14 @@ from rest_framework.response import Response
 
 from records.api import queries, serializers
 from records.api.openapi import ETAG, refusal
-from records.api.permissions import IsEditor, IsReporter, actor
+from records.api.permissions import IsEditor, IsReporter, actor, permitted
 from records.api.serializers import EvaluationSerializer, RedactionPreviewSerializer
 from records.api.views.base import ViewSet
 from records.api.views.evaluations import evaluation_response
 from records.domain import actions
 from records.domain.fields import Slug
 from records.domain.parsing import parse
-from records.models import Evaluation, Role, Transition
+from records.models import Evaluation, Transition
 from records.selectors import desk
 from records.services import drafting, holds, notices, redaction, review
 
@@ -41,10 +41,6 @@ def _schema(
     )
 
 
-def _permitted(transition: Transition) -> list[Any]:
-    return [{Role.REPORTER: IsReporter, Role.EDITOR: IsEditor}[transition.role]]
-
-
 class EditorialViewSet(ViewSet):
     @_schema(
         "submit",
@@ -52,7 +48,7 @@ class EditorialViewSet(ViewSet):
         actions.Submit,
         {409: f"{STALE} Or the document is the same as the live edition."},
     )
-    @action(["post"], detail=True, permission_classes=_permitted(Transition.SUBMIT))
+    @action(["post"], detail=True, permission_classes=permitted(Transition.SUBMIT))
     def submit(self, request: Request, id: str) -> Response:
         """After the first edition this needs a `correction`, which is saved as a new revision.
 
@@ -66,7 +62,7 @@ class EditorialViewSet(ViewSet):
         actions.Approve,
         {403: "You are not an editor, or you saved one of these revisions.", 409: STALE},
     )
-    @action(["post"], detail=True, permission_classes=_permitted(Transition.APPROVE))
+    @action(["post"], detail=True, permission_classes=permitted(Transition.APPROVE))
     def approve(self, request: Request, id: str) -> Response:
         """Publishes exactly this revision, or with `hold` or `publish_at` makes it `held`.
 
@@ -81,7 +77,7 @@ class EditorialViewSet(ViewSet):
         actions.Approval,
         {403: "You are not an editor, or you saved one of these revisions.", 409: STALE},
     )
-    @action(["post"], detail=True, permission_classes=_permitted(Transition.RENEW))
+    @action(["post"], detail=True, permission_classes=permitted(Transition.RENEW))
     def hold(self, request: Request, id: str) -> Response:
         """Approves a held revision again, in your name, with a new `publish_at` or none."""
         return _run(review.renew_hold, request, id)
@@ -92,7 +88,7 @@ class EditorialViewSet(ViewSet):
         actions.OnRevision,
         {409: f"{STALE} Or it can no longer be published as it was approved."},
     )
-    @action(["post"], detail=True, permission_classes=_permitted(Transition.RELEASE))
+    @action(["post"], detail=True, permission_classes=permitted(Transition.RELEASE))
     def release(self, request: Request, id: str) -> Response:
         """Publishes it now, credited to the editor who approved it."""
         return _run(holds.release, request, id)
@@ -103,14 +99,14 @@ class EditorialViewSet(ViewSet):
         detail=True,
         url_path="return",
         url_name="return",
-        permission_classes=_permitted(Transition.RETURN),
+        permission_classes=permitted(Transition.RETURN),
     )
     def send_back(self, request: Request, id: str) -> Response:
         """Back to `draft`. The comment is private."""
         return _run(review.send_back, request, id)
 
     @_schema("discard", "Discard unpublished work", actions.OnRevision, {409: STALE})
-    @action(["post"], detail=True, permission_classes=_permitted(Transition.DISCARD))
+    @action(["post"], detail=True, permission_classes=permitted(Transition.DISCARD))
     def discard(self, request: Request, id: str) -> Response:
         """Back to `published`, or to `discarded` if there is no edition.
 
@@ -121,7 +117,7 @@ class EditorialViewSet(ViewSet):
     @_schema(
         "add_note", "Add a public note", actions.AddNote, {409: "The evaluation has no edition."}
     )
-    @action(["post"], detail=True, permission_classes=_permitted(Transition.NOTE))
+    @action(["post"], detail=True, permission_classes=permitted(Transition.NOTE))
     def notes(self, request: Request, id: str) -> Response:
         """A dated note, such as a dispute, a vendor's reply or a fix to an earlier notice."""
         return _run(notices.add_note, request, id)
@@ -132,7 +128,7 @@ class EditorialViewSet(ViewSet):
         actions.PublicReason,
         {409: "The evaluation has no edition, or was withdrawn."},
     )
-    @action(["post"], detail=True, permission_classes=_permitted(Transition.WITHDRAW))
+    @action(["post"], detail=True, permission_classes=permitted(Transition.WITHDRAW))
     def withdraw(self, request: Request, id: str) -> Response:
         """The record stays readable, marked withdrawn. This is final."""
         return _run(notices.withdraw, request, id)
@@ -143,13 +139,13 @@ class EditorialViewSet(ViewSet):
         actions.Confirm,
         {409: "There is no live record, no source has changed, or one did after `as_of`."},
     )
-    @action(["post"], detail=True, permission_classes=_permitted(Transition.CONFIRM))
+    @action(["post"], detail=True, permission_classes=permitted(Transition.CONFIRM))
     def confirm(self, request: Request, id: str) -> Response:
         """States that the record stands after a source changed, and lifts `source_changed`."""
         return _run(notices.confirm, request, id)
 
     @_schema("redact", "Redact text", actions.Redact, {})
-    @action(["post"], detail=True, permission_classes=_permitted(Transition.REDACT))
+    @action(["post"], detail=True, permission_classes=permitted(Transition.REDACT))
     def redact(self, request: Request, id: str) -> Response:
         """Destroys the text throughout the evaluation's history, leaving `[redacted]`.
 
@@ -167,7 +163,7 @@ class EditorialViewSet(ViewSet):
         ["post"],
         detail=True,
         url_path="redact/preview",
-        permission_classes=_permitted(Transition.REDACT),
+        permission_classes=permitted(Transition.REDACT),
     )
     def redact_preview(self, request: Request, id: str) -> Response:
         """Says where the text occurs, and changes nothing. A POST keeps the text out of logs."""

@@ -17,6 +17,8 @@ LEFT_OUT = (
     "django_session",
     "records_formsubmission",
     "records_heartbeat",
+    "records_notification",
+    "records_previewlink",
     "records_tally",
 )
 # What zipfile raises for damage. RuntimeError is for a flag or a version that it does not support.

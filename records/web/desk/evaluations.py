@@ -3,7 +3,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from records.models import Role, State, Status
-from records.selectors import changelog, evaluations, revisions, sources
+from records.selectors import changelog, evaluations, previews, revisions, sources
 from records.web.paging import cursor
 from records.web.staff import staff
 
@@ -25,7 +25,8 @@ def evaluation_detail(request: HttpRequest, evaluation_id: str) -> HttpResponse:
     log = changelog.page_of(changelog.entries(evaluation_id=evaluation.pk), limit=10)
     context = {
         "evaluation": evaluation,
-        "returns": revisions.returns(evaluation),
+        "return": revisions.last_return(evaluation),
+        "preview_links": previews.of(evaluation).count(),
         "unconfirmed": evaluation.status == Status.PUBLISHED
         and sources.catalogue().needs_confirming(evaluation),
         "page": revisions.history(evaluation, cursor=cursor(request)),

@@ -25,7 +25,11 @@ class RevisionForm(PageForm):
     revision = Hidden()
 
 
-class NoticeForm(RevisionForm):
+class SubmitForm(RevisionForm):
+    comment = LongText("A word for the editor", hint="Only staff see this.", optional=True, rows=2)
+
+
+class NoticeForm(SubmitForm):
     kind = Radios(
         "What kind of change is this?",
         {
@@ -47,9 +51,16 @@ class NoticeForm(RevisionForm):
         pointer="/correction/evidence",
     )
 
+    field_order = ["kind", "reason", "evidence"]
+
     def answers(self) -> dict[str, Any]:
         notice = super().answers()
-        return {"revision": notice.pop("revision", None), "correction": notice}
+        own = {name: notice.pop(name, None) for name in SubmitForm.base_fields}
+        return own | {"correction": notice}
+
+
+class CommentForm(PageForm):
+    text = LongText("Add to the thread", hint="Only staff see this. It cannot be edited.")
 
 
 class NoteForm(PageForm):

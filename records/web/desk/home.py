@@ -18,6 +18,7 @@ def desk(request: HttpRequest) -> HttpResponse:
     context: dict[str, object] = {
         "problems": status.problems(),
         "returned": waiting.returned(user),
+        "comments": waiting.comments(user),
         "held": waiting.held(user),
         "drafts": waiting.drafts(user),
         "submitted": waiting.submitted(user),

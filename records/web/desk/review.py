@@ -15,7 +15,7 @@ from records.selectors import evaluations, revisions, sources
 from records.services import documents, drafting, holds, review
 from records.services.actors import Actor
 from records.web.desk.decision import HOLDING, PUBLISHING, DecisionForm
-from records.web.desk.forms import NoticeForm, RevisionForm
+from records.web.desk.forms import NoticeForm, RevisionForm, SubmitForm
 from records.web.outcomes import attempt, form_page, posted
 from records.web.staff import actor, signed_in, staff
 
@@ -25,7 +25,7 @@ PROBLEMS_SHOWN = 60
 @staff(Transition.SUBMIT.role)
 def check(request: HttpRequest, evaluation_id: str) -> HttpResponse:
     evaluation = evaluations.get(evaluation_id)
-    form_class = NoticeForm if evaluation.edition else RevisionForm
+    form_class = NoticeForm if evaluation.edition else SubmitForm
     form = form_class(posted(request), initial=revisions.unpublished_notice(evaluation))
     if attempt(
         form,
@@ -151,7 +151,7 @@ def _reading(request: HttpRequest, evaluation: Evaluation) -> dict[str, Any]:
     return {
         "evaluation": evaluation,
         "export": revisions.preview(evaluation, catalogue),
-        "returns": revisions.returns(evaluation),
+        "return": revisions.last_return(evaluation),
         "source_changes": revisions.source_changes(evaluation, catalogue),
         "as_of": catalogue.newest_review,
         "problems": by_advice,

@@ -5,12 +5,14 @@ from records.web.desk import (
     evaluations,
     home,
     notices,
+    previews,
     publisher,
     redaction,
     reports,
     review,
     sources,
     status,
+    threads,
 )
 
 evaluation = [
@@ -18,6 +20,9 @@ evaluation = [
     path("review", review.read, name="review_evaluation"),
     path("release", review.release, name="release_evaluation"),
     path("discard", review.discard, name="discard_evaluation"),
+    path("thread", threads.thread, name="evaluation_thread"),
+    path("previews", previews.share, name="evaluation_previews"),
+    path("previews/end", previews.end_all, name="end_previews"),
     path("note", notices.add_note, name="add_note"),
     path("withdraw", notices.withdraw, name="withdraw_record"),
     path("confirm", notices.confirm, name="confirm_record"),
@@ -27,6 +32,7 @@ evaluation = [
 ]
 
 urlpatterns = [
+    path("preview/<secret>", previews.preview, name="preview"),
     path("desk", home.desk, name="desk"),
     path("desk/status", status.site_status, name="site_status"),
     path("desk/jobs/<int:job_id>/retry", home.retry_job, name="retry_job"),

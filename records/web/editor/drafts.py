@@ -200,7 +200,7 @@ def _page(
     context |= {
         "form": form,
         "evaluation": evaluation,
-        "returns": revisions.returns(evaluation) if evaluation else [],
+        "return": revisions.last_return(evaluation) if evaluation else [],
         "is_final": evaluation is not None and not Transition.SAVE.applies_to(evaluation),
         "snapshot": snapshot.sign(),
         "sources": _source_choices(form.answers.get("sources", [])),

@@ -1,5 +1,6 @@
 """Each person's own page: byline, email address, password and API tokens."""
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.http import HttpRequest, HttpResponse
@@ -10,7 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 from records.domain.problems import invalid
 from records.models import Role, User
 from records.selectors import people as accounts
-from records.services import people
+from records.services import mail, people
 from records.web.once import acted
 from records.web.outcomes import attempt, form_page, posted
 from records.web.people import forms
@@ -24,6 +25,7 @@ def account(request: HttpRequest) -> HttpResponse:
     person = accounts.get(signed_in(request).pk)
     context = {
         "person": person,
+        "sends_email": settings.SENDS_EMAIL,
         "tokens": accounts.tokens(person),
         "codes_left": accounts.recovery_codes_left(person),
     }
@@ -87,4 +89,13 @@ def new_token(request: HttpRequest) -> HttpResponse:
 def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
     people.revoke_token(user_id=signed_in(request).pk, token_id=token_id, actor=actor(request))
     messages.success(request, "The token is revoked.")
+    return redirect("account")
+
+
+@staff(Role.REPORTER)
+@require_POST
+def switch_mail(request: HttpRequest) -> HttpResponse:
+    on = request.POST.get("mail") == "on"
+    mail.switch(on=on, actor=actor(request))
+    messages.success(request, f"Desk emails are {'on' if on else 'off'}.")
     return redirect("account")

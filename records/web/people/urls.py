@@ -18,6 +18,7 @@ own = staff(Role.REPORTER)
 
 account_patterns = [
     path("details", account.details, name="account_details"),
+    path("mail", account.switch_mail, name="switch_mail"),
     path("password", account.password, name="account_change_password"),
     path("confirm", own(confirm), name="account_reauthenticate"),
     path("tokens/new", account.new_token, name="new_token"),

@@ -3,7 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from records.models import Job
-from records.services import notices, reports, review, sources
+from records.services import comments, notices, reports, review, sources
 from tests.newsroom import NOTICE, READER, document
 from tests.web.reading import REPORT, TP, at, hidden, words
 
@@ -124,6 +124,9 @@ def test_no_page_makes_more_queries_as_the_register_grows(newsroom, editor):
             newsroom.submit(newsroom.draft(by=by))
         sent_back = newsroom.submit(newsroom.draft(by=newsroom.editor))
         newsroom.on_newest(review.send_back, sent_back, newsroom.admin, comment="No.")
+        newsroom.act(comments.add, sent_back, newsroom.admin, text="Any news?")
+        newsroom.act(comments.add, record, newsroom.admin, text="Well done.")
+        newsroom.approve(newsroom.submit(newsroom.draft()), hold=True)
         newsroom.publish()
         newsroom.correct(record, document(changes={TP: 61 + n}), NOTICE)
         sources.add(data={"slug": f"s{n}", "title": "A paper"}, actor=newsroom.editor)

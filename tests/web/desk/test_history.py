@@ -65,7 +65,7 @@ def test_a_new_notice_is_told_from_a_new_document_and_approval_ends_the_return(n
     assert "Only its notice has changed" in words(editor.get(at("review_evaluation", record)))
 
     newsroom.save(newsroom.approve(record), document(changes={TP: 62}))
-    assert LEGAL not in words(editor.get(at("edit_evaluation", record)))
+    assert "Returned by" not in words(editor.get(at("edit_evaluation", record)))
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,35 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from records.domain.refusals import NotFound
+from records.models import Evaluation, PreviewLink, Revision
+from records.selectors import people, revisions, sources
+
+
+def get(secret: str) -> PreviewLink:
+    rows = _working().select_related("revision__evaluation")
+    link = rows.filter(digest=people.digest(secret)).first()
+    if link is None:
+        raise NotFound("This preview has expired or was ended. Ask its sender for another link.")
+    return link
+
+
+def of(evaluation: Evaluation) -> QuerySet[PreviewLink]:
+    """The links that still work, newest first."""
+    rows = _working().filter(revision__evaluation=evaluation)
+    return rows.select_related("revision", "made_by").defer("revision__document").order_by("-pk")
+
+
+def export(revision: Revision) -> dict[str, Any] | None:
+    """The revision with its own notice, but nothing of who worked on it or of what came before."""
+    unsaved = revisions.preview(revision.evaluation, sources.catalogue(), revision)
+    if unsaved is None:
+        return None
+    corrections = [revision.notice] if revision.notice else []
+    return unsaved | {"corrections": corrections, "notes": [], "redactions": [], "review": None}
+
+
+def _working() -> QuerySet[PreviewLink]:
+    return PreviewLink.objects.filter(expires_at__gt=timezone.now())
