@@ -1,5 +1,7 @@
 """Clearing erased text out of the database's own files, where free pages and the log keep it."""
 
+import time
+
 from django.db import connection
 from django.template.defaultfilters import filesizeformat
 
@@ -13,15 +15,24 @@ CHECKPOINT_WAIT_MS = 300
 
 def run(job: Job) -> None:
     if connection.vendor == "sqlite":
-        _scrub_sqlite()
+        _scrub_sqlite(job)
     else:
         with connection.cursor() as cursor:
             cursor.execute("VACUUM")
 
 
-def _scrub_sqlite() -> None:
-    # Also before the vacuum, which would be wasted while a reader holds on to the old pages.
-    _empty_log()
+def _scrub_sqlite(job: Job) -> None:
+    if not job.done:
+        # First, because the vacuum would be wasted while a reader holds on to the old pages.
+        _empty_log(attempts=1)
+        _vacuum()
+        # Saves wait for a vacuum, so it is not repeated if the last step has to be.
+        Job.objects.filter(pk=job.pk).update(done=1, total=2)
+    # A save that follows the vacuum may be copying the log for a few seconds.
+    _empty_log(attempts=10)
+
+
+def _vacuum() -> None:
     folder = disk.database_folder()
     free, needed = disk.free(folder), disk.needed_to_scrub()
     if free < needed:
@@ -34,10 +45,19 @@ def _scrub_sqlite() -> None:
         quoted = str(folder).replace("'", "''")
         cursor.execute(f"PRAGMA temp_store_directory = '{quoted}'")
         cursor.execute("VACUUM")
-    _empty_log()
 
 
-def _empty_log() -> None:
+def _empty_log(*, attempts: int) -> None:
+    for _ in range(attempts):
+        if _try_checkpoint():
+            return
+        time.sleep(1)
+    raise Postponed(
+        "Something is using the database, such as a backup. The clean-up will follow it."
+    )
+
+
+def _try_checkpoint() -> bool:
     with connection.cursor() as cursor:
         # This copies what it can without the write lock, which leaves little to do with it.
         cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")
@@ -47,7 +67,4 @@ def _empty_log() -> None:
             is_busy, *_ = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
         finally:
             cursor.execute(f"PRAGMA busy_timeout = {usual_wait}")
-    if is_busy:
-        raise Postponed(
-            "Something is using the database, such as a backup. The clean-up will follow it."
-        )
+    return not is_busy

@@ -11,7 +11,7 @@ from records.services import installation
 class Command(check.Command):
     help = "Report on the worker, jobs, disk, signing key, triggers and backup. Fails on a problem."
 
-    def handle(self, *app_labels: str, **options: Any) -> None:
+    def handle(self, *app_labels: Any, **options: Any) -> None:
         super().handle(*app_labels, **options)
         # These ask about the settings and the code, which are checked before anything runs.
         if app_labels or any(options[name] for name in ("deploy", "tags", "list_tags")):

@@ -75,7 +75,7 @@ def test_a_jobs_error_quotes_nothing_in_its_row_or_the_log(caplog):
 
 
 @pytest.mark.django_db(transaction=True)
-def test_a_scrub_waits_for_room_and_the_desk_says_so(newsroom, editor, monkeypatch):
+def test_a_scrub_waits_for_room_and_the_desk_says_so(newsroom, editor, monkeypatch, settings):
     monkeypatch.setattr(jobs, "RETRY_AFTER", timedelta(0))
     Job.objects.create(kind=Job.Kind.SCRUB)
     with monkeypatch.context() as full:
@@ -88,3 +88,7 @@ def test_a_scrub_waits_for_room_and_the_desk_says_so(newsroom, editor, monkeypat
     assert ("when there is room" in shown) == (connection.vendor == "sqlite")
     newsroom.work()
     assert (Job.objects.get().state, problems()) == ("done", [])
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            [copied_to] = cursor.execute("PRAGMA temp_store_directory").fetchone()
+        assert copied_to == str(settings.DATA_DIR)
