@@ -87,7 +87,7 @@ withdraw_record          editor    GET 200  POST 422
 confirm_record           editor    GET 200  POST 422
 confirm_records          editor    GET 200  POST 422
 redact_evaluation        editor    GET 200  POST 422
-add_source               editor    GET 200  POST 422
+add_source               reporter  GET 200  POST 422
 source                   editor    POST 422
 correct_source           editor    GET 200  POST 422
 redact_source            editor    GET 200  POST 422
@@ -165,7 +165,7 @@ api:editorial-redact-preview   editor    POST 422
 api:editorial-redact           editor    POST 422
 api:editorial-confirm          editor    POST 422
 api:unconfirmed-confirm        editor    POST 422
-api:source-list                editor    POST 422
+api:source-list                reporter  POST 422
 api:source-reviews             editor    POST 422
 api:source-detail              editor    PATCH 422
 api:source-redact-preview      editor    POST 422

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from rest_framework.exceptions import NotAuthenticated
+from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated
 from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 
@@ -37,6 +37,10 @@ class IsReporter(HasRole):
     role = Role.REPORTER
 
 
+class IsReporterOrReadOnly(IsReporter):
+    public_methods = ("GET", "HEAD")
+
+
 class IsEditor(HasRole):
     role = Role.EDITOR
 
@@ -59,6 +63,14 @@ def required_role(view: "APIView", method: str | None) -> Role | None:
         if isinstance(permission, HasRole) and method not in permission.public_methods:
             return permission.role
     return None
+
+
+def is_staff(request: Request) -> bool:
+    """For a public request that shows staff more. A bad token only makes the caller a reader."""
+    try:
+        return isinstance(request.user, User)
+    except AuthenticationFailed:
+        return False
 
 
 def actor(request: Request) -> Actor:

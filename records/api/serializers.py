@@ -127,7 +127,8 @@ class SourceSerializer(Serializer[Any]):
     method = BooleanField(help_text="Whether every export cites it.")
     reviews = SourceReviewSerializer(many=True, help_text="Latest first.")
     corrections = SourceCorrectionSerializer(many=True, help_text="Oldest first.")
-    redactions = SourceRedactionSerializer(many=True)
+    redactions = SourceRedactionSerializer(many=True, source="public_redactions")
+    public = BooleanField(source="is_public", help_text="If not, only staff can read it.")
 
 
 class JobSerializer(Serializer[Any]):

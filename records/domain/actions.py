@@ -118,6 +118,9 @@ class AddSource(Shape):
     slug: Slug
     title: Title
     url: Address | None = None
+    private: Flag = Field(
+        False, description="Until a record cites it or it is reviewed. Always so for a reporter."
+    )
 
 
 class CorrectSource(Shape):

@@ -1,7 +1,12 @@
+from typing import TYPE_CHECKING
+
 from django.db import models
 from django.utils import timezone
 
 from records.models.history import Redactable
+
+if TYPE_CHECKING:
+    from records.models.notices import Redaction
 
 
 class Finding(models.TextChoices):
@@ -20,6 +25,12 @@ class Source(models.Model):
     url = models.TextField(blank=True)
     # The method's own sources are cited by every export.
     method = models.BooleanField(default=False)
+    # Such a source stays private until an edition cites it or an editor reviews it.
+    added_privately = models.BooleanField(default=False)
+
+    @property
+    def public_redactions(self) -> list["Redaction"]:
+        return [redaction for redaction in self.redactions.all() if redaction.public]
 
 
 class SourceCorrection(Redactable):

@@ -3,12 +3,12 @@ from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Max, QuerySet
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from records.domain.fields import Document
 from records.domain.refusals import Conflict, NotFound
-from records.models import Evaluation, Finding, Source, State
+from records.models import Citation, Evaluation, Finding, Source, SourceReview, State
 from records.selectors.paging import Page, page
 
 
@@ -70,26 +70,44 @@ def catalogue() -> Catalogue:
     return Catalogue(entries, list(method), newest, last_changed)
 
 
-def every() -> QuerySet[Source]:
-    """Sources with their reviews, latest first, and their corrections and redactions."""
-    return Source.objects.prefetch_related("reviews", "corrections", "redactions").order_by("slug")
+def every(*, private: bool = False) -> QuerySet[Source]:
+    """Sources with their reviews, latest first, and their corrections and redactions.
+
+    Only staff may be given the `private` ones, which could give away a held story.
+    """
+    rows = Source.objects.annotate(is_public=_is_public()).order_by("slug")
+    shown = rows if private else rows.filter(_is_public())
+    return shown.prefetch_related("reviews", "corrections", "redactions")
 
 
-def by_slug(*, cursor: str = "", limit: int = 50) -> Page[Source]:
-    return page(every().filter(slug__gt=cursor), limit, lambda source: source.slug)
+def by_slug(*, cursor: str = "", limit: int = 50, private: bool = False) -> Page[Source]:
+    return page(every(private=private).filter(slug__gt=cursor), limit, lambda source: source.slug)
 
 
-def get(slug: str) -> Source:
-    source = every().filter(pk=slug).first() if slug.isprintable() else None
+def get(slug: str, *, private: bool = True) -> Source:
+    source = every(private=private).filter(pk=slug).first() if slug.isprintable() else None
     if source is None:
         raise NotFound("There is no such source.")
     return source
 
 
+def is_public(source: Source) -> bool:
+    return Source.objects.filter(_is_public(), pk=source.pk).exists()
+
+
+def _is_public() -> Q:
+    cited = Exists(Citation.objects.filter(source=OuterRef("pk")))
+    reviewed = Exists(SourceReview.objects.filter(source=OuterRef("pk")))
+    return Q(added_privately=False) | Q(cited) | Q(reviewed)
+
+
 def due() -> QuerySet[Source]:
-    """Sources that nobody has reviewed for `SOURCE_REVIEW_DAYS`, or ever."""
+    """Sources that nobody has reviewed for `SOURCE_REVIEW_DAYS`, or ever.
+
+    A private source is never due, because a review would publish it.
+    """
     limit = timezone.localdate() - timedelta(days=settings.SOURCE_REVIEW_DAYS)
-    dated = Source.objects.annotate(reviewed_on=Max("reviews__reviewed_on"))
+    dated = Source.objects.filter(_is_public()).annotate(reviewed_on=Max("reviews__reviewed_on"))
     return dated.exclude(reviews__reviewed_on__gt=limit).order_by("slug")
 
 

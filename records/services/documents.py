@@ -32,7 +32,7 @@ def _unknown_sources(slugs: list[Any]) -> Iterator[Problem]:
             yield Problem(
                 f"/sources/{index}",
                 "invalid",
-                "No source has this slug. Choose a registered one, or ask an editor to add it.",
+                "No source has this slug. Choose a registered one, or add it under Sources.",
             )
 
 

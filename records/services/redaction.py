@@ -104,7 +104,7 @@ def redact_source(*, slug: str, data: object, actor: Actor) -> Source:
     redactor, reason = _request(source, data)
     held = _exports_by_record(source, redactor)
     redaction = Redaction.objects.create(
-        source=source, reason=reason, by=editor.byline, public=True
+        source=source, reason=reason, by=editor.byline, public=sources.is_public(source)
     )
     _rewrite(source, redactor, redaction)
     _reissue_quoting(held, source, redactor, reason, actor)

@@ -15,11 +15,16 @@ from records.services.lock import writing
 
 @writing()
 def add(*, data: object, actor: Actor) -> Source:
-    actor.require(Role.EDITOR)
+    user = actor.require(Role.REPORTER)
     request = parse(actions.AddSource, data)
     if Source.objects.filter(pk=request.slug).exists():
         raise invalid("/slug", "duplicate", "Another source has this slug. Choose a new one.")
-    Source.objects.create(slug=request.slug, title=request.title, url=request.url or "")
+    Source.objects.create(
+        slug=request.slug,
+        title=request.title,
+        url=request.url or "",
+        added_privately=request.private or not user.is_editor,
+    )
     changelog.record(Action.SOURCE_ADDED, actor, subject=request.slug)
     return sources.get(request.slug)
 
@@ -34,16 +39,18 @@ def correct(*, slug: str, data: object, actor: Actor) -> Source:
     url = request.url or ("" if isinstance(data, dict) and "url" in data else source.url)
     if (title, url) == (source.title, source.url):
         return source
-    SourceCorrection.objects.create(
-        source=source,
-        previous_title=source.title,
-        previous_url=source.url,
-        reason=request.reason,
-        by=editor.byline,
-    )
+    # Readers are not told of a change to what they never saw.
+    if sources.is_public(source):
+        SourceCorrection.objects.create(
+            source=source,
+            previous_title=source.title,
+            previous_url=source.url,
+            reason=request.reason,
+            by=editor.byline,
+        )
+        regeneration.enqueue(source)
     source.title, source.url = title, url
     source.save()
-    regeneration.enqueue(source)
     changelog.record(Action.SOURCE_CORRECTED, actor, subject=slug, comment=request.reason)
     return sources.get(slug)
 

@@ -26,6 +26,7 @@ def test_an_editor_adds_a_source_once(public, editor):
 
     assert added.status_code == 201
     assert public.get(added["Location"]).json() == SOURCE | {
+        "public": True,
         "method": False,
         "reviews": [],
         "corrections": [],

@@ -1,5 +1,8 @@
 """Sources, with their reviews, corrections and redactions."""
 
+from typing import Any
+
+from django.utils.cache import patch_vary_headers
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -7,7 +10,7 @@ from rest_framework.response import Response
 
 from records.api import queries
 from records.api.openapi import LOCATION
-from records.api.permissions import IsEditorOrReadOnly, actor
+from records.api.permissions import IsEditorOrReadOnly, IsReporterOrReadOnly, actor, is_staff
 from records.api.responses import absolute_url
 from records.api.serializers import (
     LoggedReviewSerializer,
@@ -26,13 +29,23 @@ class SourceViewSet(ViewSet):
     serializer_class = SourceSerializer
     lookup_url_kwarg = "slug"
 
+    def get_permissions(self) -> Any:
+        return [IsReporterOrReadOnly()] if self.action == "create" else super().get_permissions()
+
+    def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
+        response = super().finalize_response(request, response, *args, **kwargs)
+        patch_vary_headers(response, ["Authorization"])
+        if is_staff(request):
+            response["Cache-Control"] = "no-store"
+        return response
+
     @extend_schema(
         operation_id="list_sources", summary="List sources", parameters=queries.Named.parameters()
     )
     def list(self, request: Request) -> Response:
-        """In order of slug, each with its reviews."""
-        query = queries.Named.from_request(request)
-        return self.page_response(sources.by_slug(**query.model_dump(exclude_none=True)))
+        """In order of slug, each with its reviews. With a token, private ones too."""
+        query = queries.Named.from_request(request).model_dump(exclude_none=True)
+        return self.page_response(sources.by_slug(**query, private=is_staff(request)))
 
     @extend_schema(
         operation_id="add_source",
@@ -48,8 +61,8 @@ class SourceViewSet(ViewSet):
 
     @extend_schema(operation_id="get_source", summary="Read a source")
     def retrieve(self, request: Request, slug: str) -> Response:
-        """With its reviews, latest first."""
-        return Response(SourceSerializer(sources.get(slug)).data)
+        """With its reviews, latest first. Without a token, a private one is a 404."""
+        return Response(SourceSerializer(sources.get(slug, private=is_staff(request))).data)
 
     @extend_schema(
         operation_id="correct_source",

@@ -6,6 +6,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 
 from records.models import Action, Finding, ReaderReport
 from records.web.forms import (
+    Checkbox,
     Checkboxes,
     Hidden,
     LongText,
@@ -109,9 +110,11 @@ class SourceForm(PageForm):
         inputmode="url",
         spellcheck="false",
     )
+    private = Checkbox("Keep it private until a published record cites it or it is reviewed")
 
 
 class SourceCorrectionForm(SourceForm):
+    private = None  # type: ignore[assignment]
     slug = None  # type: ignore[assignment]
     reason = LongText("What was wrong?", hint="Readers can see this, with your byline.")
 

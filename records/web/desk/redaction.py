@@ -99,7 +99,9 @@ def _redact(
             "erasable": _places([place for place in preview.occurrences if place.erasable]),
             "fixed": _places([place for place in preview.occurrences if not place.erasable]),
             "elsewhere": desk.documents(preview.elsewhere[: desk.SHOWN]),
-            "other_sources": sources.every().filter(pk__in=preview.sources[: desk.SHOWN]),
+            "other_sources": sources.every(private=True).filter(
+                pk__in=preview.sources[: desk.SHOWN]
+            ),
         }
     return form_page(request, "desk/redact.html", form, back=back, **context)
 

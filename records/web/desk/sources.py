@@ -10,20 +10,24 @@ from records.selectors import sources as registered
 from records.services import sources
 from records.web.desk.forms import SourceCorrectionForm, SourceForm, SourceReviewForm
 from records.web.outcomes import attempt, form_page, posted
-from records.web.staff import actor, staff
+from records.web.staff import actor, signed_in, staff
 
 
 @staff(Role.REPORTER)
 @require_safe
 def source_list(request: HttpRequest) -> HttpResponse:
-    return render(request, "desk/sources.html", {"rows": _described(list(registered.every()))})
+    return render(
+        request, "desk/sources.html", {"rows": _described(list(registered.every(private=True)))}
+    )
 
 
-@staff(Role.EDITOR)
+@staff(Role.REPORTER)
 def add_source(request: HttpRequest) -> HttpResponse:
     form = SourceForm(posted(request))
+    if not signed_in(request).is_editor:
+        del form.fields["private"]
     if source := attempt(form, lambda: sources.add(data=form.answers(), actor=actor(request))):
-        messages.success(request, "The source is added. Log its first review below.")
+        messages.success(request, "The source is added, and drafts can cite it.")
         return redirect("source", source.slug)
     return form_page(request, "desk/add_source.html", form)
 
