@@ -9,6 +9,7 @@ from django.test import Client, override_settings
 from dnwm.http import errors
 from records.services import previews
 from tests.browser.checks import assert_sound
+from tests.newsroom import document
 from tests.test_routes import EXPECTED, Caller, address, arguments, routes  # noqa: F401
 from tests.web.people import steps
 from tests.web.reading import at
@@ -18,13 +19,14 @@ TEMPLATES = Path(__file__).parents[2] / "templates"
 
 
 def page_templates():
-    """Those that extend another, and that none extends."""
+    """Those that extend another, and that none extends. The draft form is both page and parent."""
     parents = {
         path.relative_to(TEMPLATES).as_posix(): found[1]
         for path in TEMPLATES.rglob("*.html")
         if (found := re.match(r'{% extends "(.+?)"', path.read_text()))
     }
-    return parents.keys() - set(parents.values())
+    parts = {name for name in parents if name.startswith("uncounted/")}
+    return parents.keys() - parts - (set(parents.values()) - {"editor/draft.html"})
 
 
 def by_route(newsroom, values):
@@ -36,6 +38,8 @@ def by_route(newsroom, values):
                 caller = public if EXPECTED[name][method][0] == "public" else admin
                 yield caller.send(method, address(name, parameters, values))
     yield admin.send("GET", at("account_logout"))
+    for name in ("claim", "plan"):
+        yield admin.send("GET", at("edit_evaluation", newsroom.draft(document(name))))
     yield admin.send("GET", at("review_evaluation", newsroom.submit(newsroom.draft())))
     held = newsroom.approve(newsroom.submit(newsroom.draft()), hold=True)
     yield admin.send("GET", at("release_evaluation", held))

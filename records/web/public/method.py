@@ -1,7 +1,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from records.domain import metrics
+from records.domain import figures, metrics
 from records.domain.examples import example
 from records.domain.export import calculate
 from records.selectors import publisher, sources
@@ -21,6 +21,10 @@ def method(request: HttpRequest) -> HttpResponse:
         "items": metrics.PROJECTED_ITEMS,
         "none_flagged": metrics.rate(0, 100, independent=True),
         "some_unresolved": metrics.rate(60, 100, unresolved=20),
+        "possible": figures.possible_counts("98%", 500),
+        "controls_needed": [
+            figures.controls_needed(figures.share(each)) for each in ("1%", "0.1%")
+        ],
         "sources": sources.every(),
     }
     return render(request, "public/method.html", context)
