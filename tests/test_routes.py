@@ -124,6 +124,7 @@ reset_second_factor      admin     POST 302
 api:records                    public    GET 200
 api:record                     public    GET 200
 api:record_csv                 public    GET 200
+api:findings                   public    GET 200
 api:edition                    public    GET 200
 api:record-reports             public    POST 422
 api:dataset_jsonl              public    GET 200

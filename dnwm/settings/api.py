@@ -7,7 +7,7 @@ API_MIDDLEWARE = ["corsheaders.middleware.CorsMiddleware"]
 
 CORS_ALLOW_ALL_ORIGINS = True
 CORS_URLS_REGEX = (
-    r"/api/v1/(records(/[^/]+(/editions/.+)?)?|changes(/.+)?|ledger/.+|sources(/[^/]+)?"
+    r"/api/v1/(records(/[^/]+(/editions/.+|/findings)?)?|changes(/.+)?|ledger/.+|sources(/[^/]+)?"
     r"|dataset\.\w+|calculate|schema|\w+\.schema\.json)$"
 )
 CORS_ALLOW_METHODS = ["GET", "HEAD", "POST"]

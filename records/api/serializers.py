@@ -51,6 +51,16 @@ class ExportField(JSONField):
     pass
 
 
+class SentencesSerializer(Serializer[Any]):
+    key = CharField(help_text="The key of the condition or claim.")
+    short = CharField(help_text="For a story.")
+    full = CharField(help_text="With the detector, the texts, percentages and any pairing.")
+
+
+class FindingsSerializer(Serializer[Any]):
+    results = SentencesSerializer(many=True)
+
+
 class FieldErrorSerializer(Serializer[Any]):
     pointer = CharField(help_text="A JSON pointer into the body, or `/name` of a parameter.")
     code = CharField(help_text="Such as `required`, `invalid` or `out_of_range`.")

@@ -51,6 +51,7 @@ urlpatterns = [
     path("records/<str:id>.csv", datasets.RecordCsv.as_view(), name="record_csv"),
     path("records/<str:id>", records.RecordDetail.as_view(), name="record"),
     path("records/<str:id>/editions/<number:n>", records.EditionDetail.as_view(), name="edition"),
+    path("records/<str:id>/findings", records.Findings.as_view(), name="findings"),
     path("dataset.jsonl", datasets.JsonLines.as_view(), name="dataset_jsonl"),
     path("dataset.csv", datasets.Csv.as_view(), name="dataset_csv"),
     path("changes", ledger.Changes.as_view(), name="changes"),

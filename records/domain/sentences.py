@@ -4,6 +4,7 @@ import calendar
 import re
 import unicodedata
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Any
 
 from records.domain.context import COMPARING_OPERATORS
@@ -27,20 +28,16 @@ _TEXTS = {
 _DIRECTIONAL = {"R", "AL", "AN", "LRE", "LRO", "RLE", "RLO", "PDF"}
 
 
-def sentence(export: Json, condition: Json, result: Result) -> str:
-    return f"{scope(export)} {finding(export['document'], condition, result)}"
-
-
 def scope(export: Json) -> str:
     """How each of a record's sentences begins: whose test, of what, with which detector."""
     document = export["document"]
     record = f"{standing(export)} of " if standing(export) else ""
     if document["input_basis"] == "illustrative":
         return f"In {record}an illustrative scenario, invented and not measured, the test"
-    tester, day = stated(document, "tested_by"), stated(document, "tested_on")
+    tester, day = stated(document, "tested_by"), when(document, "tested_on")
     test = _TESTS.get(document.get("relationship", ""), "a test")
     run = f" by {tester}" if tester else ""
-    run += f" {'on' if day.count('-') == 2 else 'in'} {date_in_words(day)}" if day else ""
+    run += f" {day}" if day else ""
     run = f" run{run}," if run else ""
     if "counted_by" in document:
         # The counts and the threshold are then not the tester's, so the sentence opens with whose.
@@ -65,6 +62,69 @@ def finding(document: Document, condition: Json, result: Result) -> str:
     """How the sentence for one condition ends."""
     found = f"{_detection(condition, result)} and {_false_positives(condition, result)}"
     return "; ".join([found, *_qualifications(document, condition, result)]) + "."
+
+
+def plan_followed(export: Json) -> str:
+    """A sentence on the plan that a test follows. Empty if it follows none."""
+    if not (plan := export.get("plan")):
+        return ""
+    # Django gives the process the newsroom's time zone, so this is the date that pages show.
+    day = datetime.fromisoformat(plan["published_at"]).astimezone().date().isoformat()
+    number = len(plan["departures"])
+    departures = some(number, "departure") if number else "no departures"
+    if any(each["code"] == "tested_before_plan" for each in export["cautions"]):
+        return f"Its plan was published after the test, on {date_in_words(day)} ({departures})."
+    return f"It follows a plan published on {date_in_words(day)}, with {departures}."
+
+
+def scheme_on_model(document: Document) -> str:
+    scheme, model = (stated(document, "generator", name) for name in ("scheme", "model"))
+    return f"{scheme or 'an unnamed watermark'} on {model or 'an unnamed model'}"
+
+
+def when(document: Document, field: str) -> str:
+    """A date with its preposition, as "on 2 January 2027" or "in 2026". Empty if unknown."""
+    day = stated(document, field)
+    return day and f"{'on' if day.count('-') == 2 else 'in'} {date_in_words(day)}"
+
+
+def threshold(document: Document) -> str:
+    """As "z-score > 3". Empty unless the document states a comparison."""
+    operator, value = (stated(document, "threshold", each) for each in ("operator", "value"))
+    if operator not in COMPARING_OPERATORS or not value:
+        return ""
+    return f"{stated(document, 'threshold', 'statistic') or 'score'} {operator} {value}"
+
+
+def tuned_threshold(document: Document) -> str:
+    """A clause that admits a threshold chosen on the test set. Empty for any other."""
+    rule = document.get("threshold", {})
+    if rule.get("chosen_on") != "test_set":
+        return ""
+    chosen = "the threshold was chosen on these same texts"
+    if isinstance(target := rule.get("target_false_positive_rate"), int | float):
+        share = prevalence_in_words(target)
+        chosen += f" for a false-positive rate of {share}, which was set, not measured"
+    return chosen
+
+
+def edit(condition: Json) -> str:
+    name = stated(condition, "name")
+    if condition.get("kind") == "none":
+        # A name such as "Long texts" is part of the scope, and tells two baselines apart.
+        return "with no editing" + (f" (“{name}”)" if name.lower() not in ("", "unedited") else "")
+    if not name:
+        return "in an unnamed condition"
+    return f"{'after the edit' if states_an_edit(condition) else 'in the condition'} “{name}”"
+
+
+def control_noun(condition: Json) -> str:
+    unedited = controls_unedited(condition) and states_an_edit(condition)
+    return "unedited control" if unedited else "control"
+
+
+def examples(rate: Result, noun: str) -> str:
+    return f"{count(rate['numerator'])} of {some(rate['denominator'], noun)}"
 
 
 def name_of(condition: Json) -> str:
@@ -126,51 +186,37 @@ def controls_unedited(condition: Json) -> bool:
 def unresolved_examples(condition: Json) -> str:
     cohorts = (("positive", "watermarked text"), ("control", "control"))
     totals = ((unresolved_total(condition, cohort), noun) for cohort, noun in cohorts)
-    return " and ".join(_some(total, noun) for total, noun in totals if total)
+    return " and ".join(some(total, noun) for total, noun in totals if total)
 
 
 def _subject(document: Document) -> str:
-    scheme = stated(document, "generator", "scheme") or "an unnamed watermark"
-    model = stated(document, "generator", "model") or "an unnamed model"
     texts = [stated(document, "population", name) for name in ("domain", "language")]
-    return f"{scheme} on {model} ({'; '.join(filter(None, texts)) or 'texts not described'})"
+    return (
+        f"{scheme_on_model(document)} ({'; '.join(filter(None, texts)) or 'texts not described'})"
+    )
 
 
 def _detector(document: Document) -> str:
     name, version = (stated(document, "detector", each) for each in ("implementation", "version"))
     detector = f"{name} {version}".strip() if name else "an unnamed detector"
-    operator, value = (stated(document, "threshold", each) for each in ("operator", "value"))
-    if operator == "verdict":
+    if stated(document, "threshold", "operator") == "verdict":
         return f"{detector} (by its own yes or no)"
-    if operator not in COMPARING_OPERATORS or not value:
-        return f"{detector} (threshold not stated)"
-    statistic = stated(document, "threshold", "statistic") or "score"
-    return f"{detector} ({statistic} {operator} {value})"
+    return f"{detector} ({threshold(document) or 'threshold not stated'})"
 
 
 def _detection(condition: Json, result: Result) -> str:
     rate = result["detection_rate"]
-    name = stated(condition, "name")
-    if condition.get("kind") == "none":
-        # A name such as "Long texts" is part of the scope, and tells two baselines apart.
-        edit = "with no editing" + (f" (“{name}”)" if name.lower() not in ("", "unedited") else "")
-    elif name:
-        edit = f"{'after the edit' if states_an_edit(condition) else 'in the condition'} “{name}”"
-    else:
-        edit = "in an unnamed condition"
     if not rate["denominator"]:
-        return f"could score none of the watermarked texts {edit}"
-    return f"detected {_share(rate, 'watermarked text')} {edit}"
+        return f"could score none of the watermarked texts {edit(condition)}"
+    return f"detected {_share(rate, 'watermarked text')} {edit(condition)}"
 
 
 def _false_positives(condition: Json, result: Result) -> str:
     rate = result["false_positive_rate"]
     if not rate["denominator"]:
         return "could score none of the controls"
-    unedited = controls_unedited(condition) and states_an_edit(condition)
-    noun = "unedited control" if unedited else "control"
     caution = "" if rate["numerator"] else ", which does not show a rate of zero"
-    return f"wrongly flagged {_share(rate, noun, caution)}"
+    return f"wrongly flagged {_share(rate, control_noun(condition), caution)}"
 
 
 def _qualifications(document: Document, condition: Json, result: Result) -> Iterator[str]:
@@ -182,13 +228,8 @@ def _qualifications(document: Document, condition: Json, result: Result) -> Iter
         yield f"this was a subset of the texts ({reason})"
     if condition.get("texts") in _TEXTS:
         yield _TEXTS[condition["texts"]]
-    threshold = document.get("threshold", {})
-    if threshold.get("chosen_on") == "test_set":
-        chosen = "the threshold was chosen on these same texts"
-        if isinstance(target := threshold.get("target_false_positive_rate"), int | float):
-            share = prevalence_in_words(target)
-            chosen += f" for a false-positive rate of {share}, which was set, not measured"
-        yield chosen
+    if tuned := tuned_threshold(document):
+        yield tuned
 
 
 def _pairing(condition: Json, paired: Result) -> str:
@@ -200,7 +241,7 @@ def _pairing(condition: Json, paired: Result) -> str:
     else:
         size, after = paired_cohort(condition)
         before = count(condition["paired"]["detected_before"])
-        clause = f"among {_some(size, 'paired text')}, detections went from {before} to {after:,}"
+        clause = f"among {some(size, 'paired text')}, detections went from {before} to {after:,}"
     if lost := condition["paired"].get("now_unresolved"):
         clause += f", not counting {count(lost)} more that could no longer be scored"
     if covered := partly_paired(condition):
@@ -210,11 +251,10 @@ def _pairing(condition: Json, paired: Result) -> str:
 
 def _share(rate: Result, noun: str, caution: str = "") -> str:
     interval = f"; 95% interval {span(rate['interval'])}" if rate["interval"] else ""
-    examples = f"{count(rate['numerator'])} of {_some(rate['denominator'], noun)}"
-    return f"{examples} ({percent(rate['value'])}{caution}{interval})"
+    return f"{examples(rate, noun)} ({percent(rate['value'])}{caution}{interval})"
 
 
-def _some(number: int, noun: str) -> str:
+def some(number: int, noun: str) -> str:
     return f"{count(number)} {noun}{'' if number == 1 else 's'}"
 
 

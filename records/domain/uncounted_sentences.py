@@ -7,7 +7,7 @@ from records.domain import bases, labels
 from records.domain.claims import DENOMINATORS, INNOCENT_REASONS
 from records.domain.formatting import count, percent
 from records.domain.metrics import wilson
-from records.domain.sentences import date_in_words, prevalence_in_words, standing, stated
+from records.domain.sentences import prevalence_in_words, scheme_on_model, standing, stated, when
 
 Json = dict[str, Any]
 
@@ -89,9 +89,9 @@ def _claim(export: Json) -> Iterator[tuple[str, str, str]]:
             if "at_false_positive_rate" in claim:
                 rate = prevalence_in_words(claim["at_false_positive_rate"])
                 said.append(f"at a false-positive rate of {rate}")
-            said += [f"for {_subject(document)}", edit, quote and f"({quote})"]
+            said += [f"for {scheme_on_model(document)}", edit, quote and f"({quote})"]
         else:
-            said = [quote or "a result", f"for {_subject(document)}"]
+            said = [quote or "a result", f"for {scheme_on_model(document)}"]
         short = (
             f"{opening}, {who} stated {' '.join(filter(None, said))}, without the counts behind it."
         )
@@ -109,7 +109,7 @@ def _plan(export: Json) -> Iterator[tuple[str, str, str]]:
     for planned in document["planned_conditions"]:
         short = (
             f"{_opening(export, 'In a plan that reports no result')}, {who} set out to test "
-            f"{_subject(document)}, with {count(planned['positives'])} watermarked and "
+            f"{scheme_on_model(document)}, with {count(planned['positives'])} watermarked and "
             f"{count(planned['controls'])} control texts in the condition "
             f"“{stated(planned, 'name') or planned['key']}”"
             f"{_when(document, 'due_on', ', for results')}."
@@ -121,11 +121,6 @@ def _opening(export: Json, words: str) -> str:
     return f"This is from {standing(export)}. {words}" if standing(export) else words
 
 
-def _subject(document: Json) -> str:
-    scheme, model = (stated(document, "generator", name) for name in ("scheme", "model"))
-    return f"{scheme or 'an unnamed watermark'} on {model or 'an unnamed model'}"
-
-
 def _when(document: Json, field: str, lead: str) -> str:
-    day = stated(document, field)
-    return day and f"{lead} {'on' if day.count('-') == 2 else 'in'} {date_in_words(day)}"
+    day = when(document, field)
+    return day and f"{lead} {day}"

@@ -21,6 +21,7 @@ PUBLIC_READS = [
     "records",
     "records/{id}",
     "records/{id}.csv",
+    "records/{id}/findings",
     "records/{id}/editions/{n}",
     "dataset.jsonl",
     "dataset.csv",

@@ -1,16 +1,16 @@
 """Published records, served as the bytes that were stored."""
 
-from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
 from drf_spectacular.utils import extend_schema
 
 from records.api import queries
 from records.api.openapi import LINK
 from records.api.pagination import next_url
 from records.api.responses import JSON, absolute_url, etag, export_response, json_page
-from records.api.serializers import ExportPageSerializer
+from records.api.serializers import ExportPageSerializer, FindingsSerializer
 from records.api.views.base import PublicView
-from records.domain import formats
-from records.selectors import records
+from records.domain import findings, formats
+from records.selectors import present, records
 
 
 class RecordList(PublicView):
@@ -48,6 +48,19 @@ class RecordDetail(PublicView):
     def get(self, request: HttpRequest, id: str) -> HttpResponse:
         """The current export. Its ETag is its SHA-256, which is also in the ledger."""
         return export_response(records.current(id))
+
+
+class Findings(PublicView):
+    @extend_schema(
+        operation_id="get_findings", summary="Quote a record", responses=FindingsSerializer
+    )
+    def get(self, request: HttpRequest, id: str) -> HttpResponse:
+        """Sentences for each condition or claim of the live edition.
+
+        They are in no export, and their wording can change.
+        """
+        _, export = present.edition(id)
+        return JsonResponse({"results": findings.findings(export)})
 
 
 class EditionDetail(PublicView):

@@ -1,6 +1,7 @@
 import pytest
 
 from records.domain import sentences
+from records.domain.findings import findings
 from records.web import charts
 from tests.newsroom import document
 from tests.web.public.documents import RIGHT_TO_LEFT, condition, lost_to_scoring, reported
@@ -9,10 +10,7 @@ from tests.web.reading import words
 
 
 def said(data, index=0, **page):
-    export = export_of(data) | page
-    return sentences.sentence(
-        export, export["document"]["conditions"][index], export["results"][index]
-    )
+    return findings(export_of(data) | page)[index]["full"]
 
 
 def test_a_sentence_carries_the_whole_scope_and_every_denominator():
