@@ -7,6 +7,7 @@ from hashlib import sha256
 
 from records.domain.bases import keyed_items
 from records.domain.fields import UNDISCLOSED, Document
+from records.domain.readers import REDACTED
 
 FILTERS = ("scheme", "kind", "language", "input_basis", "source", "status")
 
@@ -58,6 +59,16 @@ def word_terms(document: Document) -> set[str]:
         *({item["kind"] for item in keyed_items(document)} - _UNNAMED_KINDS),
     ]
     return _words(" ".join(texts))
+
+
+def link_terms(document: Document) -> set[str]:
+    """What records about the same scores have in common: where they were reported, or a file."""
+    files = (each for item in keyed_items(document) for each in item.get("evidence", ()))
+    terms = {term("evidence", each["sha256"]) for each in files}
+    # Two different addresses can read alike once they are redacted.
+    if (address := document.get("reported_in")) and REDACTED not in address:
+        terms.add(term("reported_in", address))
+    return terms
 
 
 def query_terms(query: Mapping[str, str]) -> set[str]:

@@ -14,6 +14,7 @@ def index(evaluation: Evaluation) -> None:
         kinds=[item["kind"] for item in bases.keyed_items(document)],
         sources=edition.citations.values_list("source", flat=True),
     )
+    wanted |= search.link_terms(document)
     held = SearchTerm.objects.filter(record=evaluation)
     present = set(held.values_list("term", flat=True))
     SearchTerm.objects.bulk_create(
