@@ -16,7 +16,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from records.models import Action, ChangeLogEntry, Job, Notification, Role, User
-from records.selectors import evaluations, people, threads
+from records.selectors import evaluations, people, publisher, threads
 from records.services import changelog, jobs
 from records.services.actors import Actor
 from records.services.lock import writing
@@ -131,7 +131,7 @@ def _is_due(oldest: Notification) -> bool:
 
 def _message(recipient: User, entries: list[ChangeLogEntry]) -> EmailMessage:
     news = list(dict.fromkeys(map(_news, entries)))
-    site = " ".join(str(settings.PUBLISHER["name"]).split())
+    site = " ".join(publisher.details()["name"].split())
     context = {
         "site": site,
         "site_url": settings.SITE_URL,

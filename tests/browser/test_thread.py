@@ -1,0 +1,31 @@
+from playwright.sync_api import expect
+
+from records.models import Hold
+from tests.browser.checks import assert_sound
+from tests.web.reading import at
+
+
+def test_commenting_beside_the_form_keeps_what_is_unsaved(newsroom, page, sign_in, live_server):
+    sign_in(page, newsroom.reporter.user)
+    page.goto(live_server.url + at("edit_evaluation", newsroom.draft()))
+    title = page.locator('[name="/title"]')
+    title.fill("Not saved yet")
+    page.get_by_role("button", name="Add the comment").click()
+    expect(page.locator("#thread .error")).to_contain_text("Fill this in")
+    for count, text in enumerate(["Is this the right key?", "It is."], 1):
+        page.get_by_label("Add to the thread").fill(text)
+        page.get_by_role("button", name="Add the comment").click()
+        expect(page.locator("#thread li")).to_have_count(count)
+    expect(title).to_have_value("Not saved yet")
+    assert_sound(page)
+
+
+def test_enter_in_the_release_time_holds_and_does_not_publish(newsroom, page, sign_in, live_server):
+    sign_in(page, newsroom.editor.user)
+    page.goto(live_server.url + at("review_evaluation", newsroom.submit(newsroom.draft())))
+    page.get_by_label("Release date").fill("2040-07-05")
+    page.get_by_label("Release time").fill("06:00")
+    page.get_by_label("Release time").press("Enter")
+    expect(page.locator("#hold")).to_contain_text("Held until Thursday 5 July 2040, 06:00")
+    assert Hold.objects.count() == 1
+    assert_sound(page)
