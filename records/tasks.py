@@ -40,13 +40,13 @@ def run_job(job_id: int) -> None:
         finally:
             _tally_slots.release()
         # For any tally that found no slot.
-        holds.release_due()
-    mail.ensure_job()
-    jobs.sweep()
+        jobs.sweep()
 
 
 @shared_task(name="records.sweep")
 def sweep() -> None:
+    holds.release_due()
+    mail.ensure_job()
     tallies.forget_expired()
     jobs.sweep()
     reports.forget_senders()

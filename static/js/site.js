@@ -99,6 +99,12 @@ document.addEventListener(
   { capture: true },
 );
 
+for (const failure of ["htmx:sendError", "htmx:responseError"]) {
+  document.addEventListener(failure, ({ target }) => {
+    target.querySelector("[data-not-sent]")?.removeAttribute("hidden");
+  });
+}
+
 document.addEventListener("htmx:load", revealCopyButtons);
 revealCopyButtons();
 

@@ -20,6 +20,18 @@ def test_commenting_beside_the_form_keeps_what_is_unsaved(newsroom, page, sign_i
     assert_sound(page)
 
 
+def test_a_comment_that_is_not_sent_says_so_and_is_kept(newsroom, browser, sign_in, live_server):
+    with browser.new_context() as context:  # Unwatched, because htmx logs the refusal.
+        page = context.new_page()
+        sign_in(page, newsroom.reporter.user)
+        page.goto(live_server.url + at("evaluation", newsroom.draft()))
+        context.clear_cookies(name="sessionid")
+        page.get_by_label("Add to the thread").fill("Still here")
+        page.get_by_role("button", name="Add the comment").click()
+        expect(page.get_by_text("That did not go through")).to_be_visible()
+        expect(page.get_by_label("Add to the thread")).to_have_value("Still here")
+
+
 def test_enter_in_the_release_time_holds_and_does_not_publish(newsroom, page, sign_in, live_server):
     sign_in(page, newsroom.editor.user)
     page.goto(live_server.url + at("review_evaluation", newsroom.submit(newsroom.draft())))

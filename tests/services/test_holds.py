@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from records import tasks
 from records.domain.refusals import Conflict, Forbidden
 from records.models import Hold, Role, User
 from records.selectors import evaluations
@@ -61,9 +62,11 @@ def test_a_release_credits_the_approver_even_when_a_contributor_presses_the_butt
     }
 
 
-def test_a_timed_release_happens_once(newsroom):
+def test_the_sweep_releases_a_due_hold_once(newsroom):
     held = hold(newsroom)
-    let_the_time_come()
+    Hold.objects.update(publish_at=timezone.now())
+    tasks.sweep()
+    tasks.sweep()
     assert [entry["action"] for entry in newsroom.entries()] == ["published"]
     assert log(held) == ["created", "submitted", "held", "released"]
     assert held.log.latest("pk").interface == "worker"
