@@ -24,10 +24,9 @@ from records.tally.readers import blocks, header, text
 from records.tally.readers.source import Block, Request, Source, Table, numbered
 from records.tally.suggestions import suggest
 
-BLOCK_BYTES = 2**21
+BLOCK_BYTES = 2**23
 # The comma is last so that a single column of decimal commas stays a single column.
 _SEPARATORS = ";\t|,"
-_WELL_QUOTED = r'\A(?:(?:"(?:[^"]|"")*"|[^"{0}\n]*)[{0}\n])*\z'
 
 csv.field_size_limit(MAX_ROW_BYTES)
 
@@ -115,12 +114,12 @@ class _Body:
     def read(self, file: TextIO) -> Iterator[Block]:
         list(islice(_rows(self.source, file, self.separator), self.head.row))
         for piece in text.blocks(self.source, file, BLOCK_BYTES):
-            later, has_quotes = text.lines(self.source, file), '"' in piece
+            later, has_quotes = text.lines(self.source, file), b'"' in piece
             quoted = has_quotes and not (self.separator == "\t" and self._uneven_line is None)
-            if quoted and piece.count('"') % 2:
-                piece += "".join(_to_closing_quote(later))
+            if quoted and piece.count(b'"') % 2:
+                piece += "".join(_to_closing_quote(later)).encode()
             block = self._regular(piece, quoted=quoted) or self._strictly(
-                piece, later, quoted=quoted
+                piece.decode(), later, quoted=quoted
             )
             if has_quotes and not quoted:
                 block = replace(block, columns={n: _unquote(c) for n, c in block.columns.items()})
@@ -138,18 +137,18 @@ class _Body:
             lines = islice(enumerate(text.lines(self.source, file), 1), self.head.row, None)
             return next((n for n, line in lines if line.count("\t") != tabs and line.strip()), None)
 
-    def _regular(self, piece: str, *, quoted: bool) -> Block | None:
+    def _regular(self, data: bytes, *, quoted: bool) -> Block | None:
         """The rows, unless one is ragged, empty or misquoted."""
         if self.gathered.empty or self.trailing or self.separator == " ":
             return None
-        if quoted and not pl.Series([piece]).str.contains(_WELL_QUOTED.format(self.separator))[0]:
+        if quoted and not _is_well_quoted(data, self.separator):
             return None
-        data, names = piece.encode(), list(map(str, range(self.width)))
+        names = list(map(str, range(self.width)))
         wanted = [names[at] for at in dict.fromkeys(self.wanted) if at < self.width]
         try:
             table = arrow.read_csv(
                 pyarrow.BufferReader(data),
-                arrow.ReadOptions(use_threads=False, block_size=len(data) + 1, column_names=names),
+                arrow.ReadOptions(column_names=names),
                 arrow.ParseOptions(
                     delimiter=self.separator,
                     quote_char=quoted and '"',
@@ -169,7 +168,7 @@ class _Body:
         found = {int(name): pl.Series(table[name]) for name in wanted}
         # Only a cell that is empty or starts with a space sorts before "!".
         blanks = (cells.has_nulls() or (cells < "!").any() for cells in found.values())
-        if all(blanks) and re.search(rf'\n[ \t"{self.separator}]*\n', "\n" + piece):
+        if all(blanks) and re.search(rf'\n[ \t"{self.separator}]*\n', "\n" + data.decode()):
             return None
         rows = numbered(self.row, len(table))
         self.row += len(table)
@@ -226,6 +225,12 @@ class _Body:
         if self.separator == "\t":
             detail += f" If quote marks are only text here, row {self._uneven_line} is ragged."
         return self.source.refusal("unclosed_quote", detail, row=self.row)
+
+
+def _is_well_quoted(data: bytes, separator: str) -> bool:
+    """Whether every quote mark is round a whole cell, or doubled inside one."""
+    cells = rf'\A(?:(?:"(?:[^"]|"")*"|[^"{separator}\n]*)[{separator}\n])*\z'
+    return bool(pl.Series([data]).cast(pl.String).str.contains(cells).item())
 
 
 def _to_closing_quote(lines: Iterator[str]) -> Iterator[str]:

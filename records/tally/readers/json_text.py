@@ -59,11 +59,13 @@ def lines(source: Source) -> Iterator[Batch]:
     row = 1
     with text.opened(source) as file:
         for block in text.blocks(source, file, BLOCK_BYTES):
-            count = block.count("\n")
-            items = _quickly("[" + block[:-1].replace("\n", ",\n") + "]")
+            count = block.count(b"\n")
+            items = _quickly(b"[%b]" % block[:-1].replace(b"\n", b",\n"))
             if items is not None and len(items) == count:
                 yield Batch(items, range(row, row + count))
-            elif filled := {n: s for n, s in enumerate(block.split("\n"), row) if s.strip()}:
+            elif filled := {
+                n: s for n, s in enumerate(block.decode().split("\n"), row) if s.strip()
+            }:
                 yield Batch([_line(source, n, line) for n, line in filled.items()], list(filled))
             row += count
 
@@ -78,11 +80,11 @@ def document(source: Source) -> Any:
             detail = "A single JSON document can hold about 200 MB. Save it as JSON Lines."
             raise source.refusal("too_large", detail)
     with text.opened(source) as file:
-        whole = file.read()
+        data = file.read().encode()
     source.share_read = 1
-    if (value := _quickly(whole)) is not None:
+    if (value := _quickly(data)) is not None:
         return value
-    values, at = [], 0
+    whole, values, at = data.decode(), [], 0
     try:
         while (at := _SPACE.match(whole, at).end()) < len(whole):  # type: ignore[union-attr]
             if values and not (type(values[0]) is dict and whole[at] == "{"):
@@ -94,16 +96,16 @@ def document(source: Source) -> Any:
     return values[0] if len(values) == 1 else values
 
 
-def _quickly(whole: str) -> Any:
+def _quickly(data: bytes) -> Any:
     try:
-        return jiter.from_json(whole.encode(), cache_mode="keys", catch_duplicate_keys=True)
+        return jiter.from_json(data, cache_mode="keys", catch_duplicate_keys=True)
     except ValueError:
         return None
 
 
 def _line(source: Source, row: int, line: str) -> Any:
     try:
-        return _quickly(line) or _DECODER.decode(line)
+        return _quickly(line.encode()) or _DECODER.decode(line)
     except (ValueError, RecursionError) as error:
         raise _broken(source, error, row=row) from None
 
