@@ -167,5 +167,5 @@ def test_the_waiting_and_unreadable_pages_are_sound(page, sign_in, newsroom, liv
     expect(page.get_by_role("progressbar", name="Finding the columns")).to_be_visible()
     assert_sound(page)
     newsroom.work()
-    expect(page.get_by_role("alert")).to_contain_text("Unpack it first")
+    expect(page.get_by_role("alert")).to_contain_text("cut short")
     assert_sound(page)

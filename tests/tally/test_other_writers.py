@@ -267,3 +267,15 @@ def test_a_title_is_not_a_header_that_lacks_row_names(title, save):
 @pytest.mark.parametrize(("name", "content"), [("r.csv", CSV), ("r.jsonl", JSONL)])
 def test_a_code_fence_is_named(name, content, save):
     assert "code fence" in refusal(save(name, f"```\n{content}```\n"))
+
+
+def test_a_file_of_labels_has_columns_though_it_has_no_scores(save):
+    assert columns(save("r.csv", "id,label\nt1,marked\nt2,plain\n")) == ["id", "label"]
+
+
+def test_damaged_text_in_a_binary_file_is_refused(save):
+    stored = saved(FRAME.to_parquet, compression=None).replace(b"plain", b"pl\xffin")
+    assert "damaged" in refusal(save("r.parquet", stored))
+    fields = FRAME.to_records(column_dtypes=dict.fromkeys(["id", "label", "text"], "U9"))
+    stored = saved(np.save, fields).replace(b"p\0\0\0", b"p\0\0\x7f")
+    assert "damaged" in refusal(save("r.npy", stored))

@@ -27,7 +27,8 @@ class TallyRequest(BaseModel):
     """Result files, and how to read them."""
 
     files: list[bytes] = Field(
-        min_length=1, description="CSV, TSV, JSON, JSON Lines, xlsx or Parquet: a part for each."
+        min_length=1,
+        description="CSV, TSV, JSON, JSON Lines, xlsx, Parquet or NumPy: a part for each.",
     )
     mapping: Mapping = Field(description="JSON, as a field or as a file.")
 

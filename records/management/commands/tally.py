@@ -21,7 +21,7 @@ class Command(BaseCommand):
             metavar="FILE",
             nargs="+",
             type=Path,
-            help="results as CSV, TSV, JSON, JSON Lines, xlsx or Parquet",
+            help="results as CSV, TSV, JSON, JSON Lines, xlsx, Parquet or NumPy",
         )
         parser.add_argument(
             "--mapping", metavar="FILE", required=True, type=Path, help="how to read them, in JSON"

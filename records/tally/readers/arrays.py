@@ -1,5 +1,6 @@
 """NumPy's .npy and .npz files. One that holds Python objects is a pickle, and is never loaded."""
 
+import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -26,6 +27,9 @@ def read(source: Source, request: Request) -> Iterator[Block]:
             raise source.repeats(name)
         Budget().spend(rows=len(found[0]))
         native = np.ascontiguousarray(found[0], found[0].dtype.newbyteorder("="))
+        # polars would take a damaged character on trust, and fail later.
+        if native.dtype.kind == "U" and native.view("u4").max(initial=0) > sys.maxunicode:
+            raise ValueError("Not a character")
         columns[name] = blocks.widened(pl.Series(native))
     yield from blocks.side_by_side(columns)
 

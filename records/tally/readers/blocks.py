@@ -88,7 +88,7 @@ class Unnester:
             self._counts[name] += len(cells)
             Budget().spend(rows=self._counts[name])
         for (done, lengths), columns in aligned.items():
-            if not scores.isdisjoint(columns) and sum(lengths):
+            if not scores.isdisjoint(columns) and any(lengths):
                 owners = np.repeat(np.arange(len(lengths)), lengths)
                 # A score of the outer row is one example, so its further rows do not share it.
                 for name in outer.columns.keys() - scores:

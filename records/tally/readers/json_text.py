@@ -84,7 +84,8 @@ def document(source: Source) -> Any:
     source.share_read = 1
     if (value := _quickly(data)) is not None:
         return value
-    whole, values, at = data.decode(), [], 0
+    whole, at = data.decode(), 0
+    values: list[Any] = []
     try:
         while (at := _SPACE.match(whole, at).end()) < len(whole):  # type: ignore[union-attr]
             if values and not (type(values[0]) is dict and whole[at] == "{"):

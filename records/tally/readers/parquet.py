@@ -167,6 +167,8 @@ def _series(array: Any) -> pl.Series:
     if types.is_timestamp(kind) and (kind.tz or "").startswith(("+", "-")):
         # polars knows time zones only by name.
         array = array.cast(pyarrow.timestamp(kind.unit, "UTC"))
+    # polars takes text on trust, and pyarrow checks it only when asked.
+    array.validate(full=True)
     cells = pl.Series(array)
     if cells.dtype == pl.Binary:
         try:

@@ -21,7 +21,8 @@ _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", _USUAL_CODE_PAGE]
 
 def pieces(source: Source) -> Iterator[bytes]:
     with (gzip.open if source.starts_with(GZIP) else open)(source.path, "rb") as file:
-        yield from iter(lambda: file.read(_PIECE), b"")
+        while piece := file.read(_PIECE):
+            yield piece
 
 
 @contextmanager
@@ -61,7 +62,8 @@ def blocks(source: Source, file: TextIO, size: int) -> Iterator[bytes]:
 
 def _codec(source: Source) -> str:
     # ASCII says nothing about the encoding, so the sample starts where it ends.
-    sample = b"".join(islice(dropwhile(bytes.isascii, pieces(source)), 2))
+    rest = dropwhile(bytes.isascii, pieces(source))
+    sample = b"".join(islice(rest, 2))
     found = sample and chardet.detect(sample, include_encodings=_ENCODINGS)["encoding"]
     if found and found.lower().startswith("utf"):
         return "utf-16" if "16" in found else "utf-8-sig"

@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from typing import IO, Any
+from typing import IO, Any, cast
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
@@ -114,7 +114,7 @@ class Sheet(WorkSheetParser):
                 self.merged.append(range_boundaries(element.attrib["ref"]))
             if element.tag != ROW_TAG:
                 continue
-            number, cells = self.parse_row(element)
+            number, cells = self.parse_row(cast(Any, element))
             element.clear()
             row = {cell["column"]: cell["value"] for cell in cells}
             if not last < number <= MAX_ROWS or len(row) != len(cells):
