@@ -8,7 +8,7 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from dnwm.http.middleware import UPLOAD_PATHS
 from records.models import ChangeLogEntry, Job
-from records.services import people, reports
+from records.services import people, reports, stories
 from records.web.public import crawlers
 from tests.newsroom import READER, document
 from tests.web.people.steps import give_password, sign_in
@@ -70,6 +70,9 @@ change_log_csv           reporter  GET 200
 sources                  reporter  GET 200
 source                   reporter  GET 200
 source_progress          reporter  GET 200
+stories                  reporter  GET 200  POST 422
+check_story              reporter  GET 200  POST 302
+remove_story             reporter  POST 302
 enter_report             reporter  GET 200  POST 422
 new_tally                reporter  GET 200  POST 422
 tally                    reporter  GET 404
@@ -152,6 +155,9 @@ api:editorial-submit           reporter  POST 422
 api:editorial-discard          reporter  POST 422
 api:staff-reports              reporter  POST 422
 api:unconfirmed-list           reporter  GET 200
+api:used-stories               reporter  GET 200  PUT 422
+api:unchecked-list             reporter  GET 200
+api:unchecked-check            reporter  POST 200
 api:log-list                   reporter  GET 200
 api:tally-list                 reporter  POST 415
 api:tally-detail               reporter  GET 404
@@ -206,6 +212,8 @@ def arguments(newsroom):
     record = newsroom.publish(document("kgw", **cited))
     newsroom.save(record, document("kgw", title=PRIVATE, **cited))
     newsroom.draft(document(title=PRIVATE))
+    newsroom.act(stories.replace, record, urls=[f"https://example.org/{PRIVATE}"])
+    stories.flag([record.pk], "corrected")
     newsroom.review_source("synthid-toolkit", "changed")
     newsroom.work()
     Job.objects.update(state=Job.State.FAILED)
@@ -219,6 +227,7 @@ def arguments(newsroom):
         **dict.fromkeys(["id", "record_id", "evaluation_id", "tally_id"], record.pk),
         **dict.fromkeys(["n", "number"], 1),
         "index": 0,
+        **dict.fromkeys(["story", "story_id"], record.stories.get().pk),
         "block": (record.live.pk - 1) // crawlers.BLOCK,
         **dict.fromkeys(["job", "job_id"], Job.objects.get().pk),
         "slug": "synthid-toolkit",

@@ -51,6 +51,7 @@ SPECTACULAR_SETTINGS = {
             ("schemas", "Schemas", "For validators and client generators."),
             ("evaluations", "Drafting", "Evaluations as staff see them."),
             ("editorial", "Review and correction", "From draft to record, and afterwards."),
+            ("stories", "Used in", "The stories that used a record, and checking them."),
             ("threads", "Comments and previews", "Talk in private, or show an outsider."),
             ("tallies", "Result files", "Counts from a detector's own output."),
             ("changelog", "Change log", "Who did what, and when."),

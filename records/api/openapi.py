@@ -51,6 +51,7 @@ PATH_PARAMETERS = [
         ("slug", str, "The source's slug."),
         ("reference", str, "The reference that the reader was given."),
         ("job", _NUMBER, "The job's id."),
+        ("story", _NUMBER, "The story's id, from `unchecked`."),
     ]
 ]
 

@@ -15,6 +15,7 @@ from records.api.views import (
     reports,
     schemas,
     sources,
+    stories,
     tallies,
     threads,
 )
@@ -38,6 +39,8 @@ router.register("evaluations", threads.ThreadViewSet, "thread")
 router.register("evaluations", changelog.EvaluationLogViewSet, "changelog")
 router.register("evaluations", reports.StaffReportViewSet, "staff")
 router.register("unconfirmed", editorial.UnconfirmedViewSet, "unconfirmed")
+router.register("evaluations", stories.StoriesViewSet, "used")
+router.register("unchecked", stories.UncheckedViewSet, "unchecked")
 router.register("reports", reports.ReportViewSet, "report")
 router.register("tallies", tallies.TallyViewSet, "tally")
 router.register("jobs", jobs.JobViewSet, "job")

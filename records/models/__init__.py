@@ -15,6 +15,7 @@ from records.models.publisher import Publisher
 from records.models.reports import ReaderReport
 from records.models.search import FilterValue, SearchTerm
 from records.models.sources import Finding, Source, SourceCorrection, SourceReview
+from records.models.stories import Story
 from records.models.submissions import FormSubmission
 
 __all__ = [
@@ -52,6 +53,7 @@ __all__ = [
     "SourceReview",
     "State",
     "Status",
+    "Story",
     "Tally",
     "Transition",
     "TreeNode",

@@ -33,6 +33,8 @@ class Action(models.TextChoices):
     REDACTED = "redacted"
     CONFIRMED = "confirmed"
     SUPERSEDED = "superseded"
+    STORIES_CHANGED = "stories_changed", "List of stories changed"
+    STORY_CHECKED = "story_checked", "Story checked"
 
     SOURCE_ADDED = "source_added", "Source added"
     SOURCE_CORRECTED = "source_corrected", "Source corrected"

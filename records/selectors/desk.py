@@ -17,6 +17,7 @@ from records.models import (
     Revision,
     Source,
     State,
+    Story,
     User,
 )
 from records.models.evaluations import UNPUBLISHED
@@ -79,6 +80,7 @@ def waiting_count(user: User) -> int:
         needs_them |= Q(_open_to(user), state=State.IN_REVIEW) | Q(hold__stopped_by__gt="")
         lists = [ReaderReport.objects.filter(outcome=""), _unconfirmed(), _failed_jobs()]
     lists.append(Evaluation.objects.filter(needs_them, state__in=UNPUBLISHED))
+    lists.append(Story.objects.filter(as_of__isnull=False))
     # One query, because every staff page makes it.
     counts = [_Count(rows.order_by().values("pk")[: MOST_WAITING + 1]) for rows in lists]
     return sum(User.objects.values_list(*counts).get(pk=user.pk))

@@ -24,11 +24,12 @@ from records.models import (
     Source,
     SourceCorrection,
     SourceReview,
+    Story,
     Withdrawal,
 )
 from records.models.history import Redactable
 
-Row = Redactable | ReaderReport | Source
+Row = Redactable | ReaderReport | Source | Story
 # Each table, with the lookup that gives a row's owner.
 Tables = Mapping[QuerySet[Any], str]
 
@@ -43,6 +44,7 @@ EVALUATION_TABLES: Tables = {
     Redaction.objects.all(): "evaluation",
     ChangeLogEntry.objects.exclude(comment=""): "evaluation",
     ReaderReport.objects.all(): "evaluation",
+    Story.objects.all(): "evaluation",
 }
 SOURCE_TABLES: Tables = {
     Source.objects.all(): "slug",

@@ -12,10 +12,10 @@ from django.utils import timezone
 from records.domain.digests import canonical
 from records.domain.export import build_export, timestamp
 from records.domain.publisher import imprint
-from records.models import Evaluation, Export, LedgerEntry
+from records.models import Evaluation, Export, LedgerEntry, Story
 from records.selectors import notices, publisher, records, reruns, sources
 from records.selectors.sources import Catalogue
-from records.services import ledger
+from records.services import ledger, stories
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +67,7 @@ def render(evaluations: Sequence[Evaluation], catalogue: Catalogue) -> list[Rend
 
 
 def store(rendered: Sequence[Rendered], action: LedgerEntry.Action) -> None:
-    """Make these the current exports. The caller holds the write lock."""
+    """Make these the current exports, and flag the stories that they affect. Needs the lock."""
     ledger.append(action, [(item.evaluation.live, item.body) for item in rendered])
     newest = Export.objects.filter(edition=OuterRef("edition")).order_by("-pk").values("pk")[:1]
     for changed in {item.source_changed for item in rendered}:
@@ -79,6 +79,10 @@ def store(rendered: Sequence[Rendered], action: LedgerEntry.Action) -> None:
             Evaluation.objects.filter(pk=item.evaluation.pk).update(
                 superseded_by=item.superseded_by
             )
+            if item.superseded_by:
+                stories.flag([item.evaluation.pk], Story.Reason.SUPERSEDED)
+    if action in (LedgerEntry.Action.CORRECTED, LedgerEntry.Action.WITHDRAWN):
+        stories.flag([item.evaluation.pk for item in rendered], Story.Reason(action.value))
 
 
 def stamp() -> dict[str, Any]:

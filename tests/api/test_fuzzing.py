@@ -17,7 +17,7 @@ from schemathesis.specs.openapi import checks
 
 from records.api import openapi
 from records.models import Interface, Job
-from records.services import reports, tallies
+from records.services import reports, stories, tallies
 from records.services.actors import Actor
 from tests.newsroom import document
 
@@ -88,6 +88,9 @@ def aims(newsroom, role):
     held = newsroom.approve(newsroom.submit(newsroom.draft()), hold=True)
     path = {"id": record.pk, "n": 1, "index": 0, "slug": "synthid-toolkit", "job": job.pk}
     path["reference"] = report.reference
+    newsroom.act(stories.replace, record, urls=["https://example.org/a"])
+    stories.flag([record.pk], "corrected")
+    path["story"] = record.stories.get().pk
     redact = {"text": TEXT, "reason": "A name."}
 
     mapping = json.dumps(MAPPING).encode()
@@ -110,6 +113,7 @@ def aims(newsroom, role):
         enter_report=aim(**complaint),
         close_report=aim(outcome="no_change"),
         add_source=aim(slug="new", title="New"),
+        set_stories=aim(urls=["https://example.org/b"]),
         change_publisher=aim(name="The Gazette"),
         review_source=aim(reviewed_on="2026-12-02", finding="unchanged"),
         correct_source=aim(title="Better", reason="A slip."),

@@ -28,6 +28,7 @@ from records.services import (
     reports,
     review,
     sources,
+    stories,
 )
 from records.services.verification import inside
 from tests.newsroom import READER, document
@@ -62,6 +63,7 @@ WEIGHTS = {
     "review_source": 1.5,
     "regenerate": 1,
     "report": 1,
+    "list_story": 1,
 }
 
 LIKELY_IN = {
@@ -199,6 +201,10 @@ class Machine:
         data = {"formula": word, "evidence": word, "contact": word}
         reports.receive(record_id=evaluation.pk, data=data, client=word, actor=READER)
 
+    def list_story(self, evaluation, actor):
+        url = f"https://example.org/{self.word(evaluation)}"
+        self.newsroom.act(stories.add, evaluation, actor, url=url)
+
     def attempt(self):
         """Try one action, and return its name if it was allowed."""
         cast = self.newsroom
@@ -299,6 +305,10 @@ class MarkedMachine(Machine):
         if isinstance(value, list):
             return [self.mark_texts(item, field) for item in value]
         return self.mark(value) if isinstance(value, str) and field not in FIXED_FIELDS else value
+
+    def list_story(self, evaluation, actor):
+        url = f"https://example.org/zelda-quillfeather/{next(self.words)}"
+        self.newsroom.act(stories.add, evaluation, actor, url=url)
 
     def review_source(self, _, actor):
         review = {"reviewed_on": "2026-12-01", "finding": "changed", "note": self.mark("Seen")}

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST, require_safe
 from records.domain.refusals import Conflict
 from records.models import Role
 from records.selectors import desk as waiting
-from records.selectors import plans, publisher, reports, sources, status
+from records.selectors import plans, publisher, reports, sources, status, stories
 from records.services import jobs
 from records.web.staff import actor, signed_in, staff
 
@@ -21,6 +21,7 @@ def desk(request: HttpRequest) -> HttpResponse:
         "comments": waiting.comments(user),
         "held": waiting.held(user),
         "drafts": waiting.drafts(user),
+        "unchecked": stories.unchecked(),
         "submitted": waiting.submitted(user),
         "overdue": plans.overdue(),
     }

@@ -21,6 +21,7 @@ from records.models import (
     Source,
     SourceCorrection,
     SourceReview,
+    Story,
     Withdrawal,
 )
 from records.selectors import desk, evaluations, sources
@@ -155,6 +156,8 @@ def _name(place: Occurrence) -> tuple[str, str]:
             return "Change log", labels.in_sentence(row.get_action_display())
         case ReaderReport():
             return "Reader report", row.reference
+        case Story():
+            return "Used in", "a story’s address"
         case Note():
             return "Public note", f"by {row.by}"
         case Withdrawal():

@@ -12,6 +12,7 @@ from records.web.desk import (
     review,
     sources,
     status,
+    stories,
     threads,
 )
 
@@ -27,6 +28,7 @@ evaluation = [
     path("withdraw", notices.withdraw, name="withdraw_record"),
     path("confirm", notices.confirm, name="confirm_record"),
     path("redact", redaction.redact_evaluation, name="redact_evaluation"),
+    path("stories", stories.story_list, name="stories"),
     path("log", changelog.change_log, name="evaluation_log"),
     path("log.csv", changelog.download, name="evaluation_log_csv"),
 ]
@@ -42,6 +44,8 @@ urlpatterns = [
     path("desk/changed-sources", notices.confirm_many, name="confirm_records"),
     path("desk/log", changelog.change_log, name="change_log"),
     path("desk/log.csv", changelog.download, name="change_log_csv"),
+    path("desk/stories/<int:story_id>/check", stories.check_story, name="check_story"),
+    path("desk/stories/<int:story_id>/remove", stories.remove_story, name="remove_story"),
     path("desk/publisher", publisher.publisher_details, name="publisher"),
     path("desk/publisher/regenerate", publisher.regenerate_exports, name="regenerate_exports"),
     path("desk/publisher/keep", publisher.keep_exports, name="keep_exports"),
