@@ -36,11 +36,22 @@ def signed(value: float) -> str:
 
 
 def count(n: float | None) -> str:
-    """A count as "1,980". A projected one, which need not be whole, has up to two decimals."""
+    """A count as "1,980". A median length, which need not be whole, has up to two decimals."""
     if n is None:
         return UNDEFINED
     shown = _two_decimals(n)
     return "<0.01" if shown == 0 and n > 0 else f"{shown:,}"
+
+
+def expected(n: float | None) -> str:
+    """A projected number of texts. Texts are whole, so it is rounded, and says when it was."""
+    if n is None:
+        return UNDEFINED
+    exact = Decimal(f"{n:.6f}")
+    whole = exact.to_integral_value(ROUND_HALF_UP)
+    if n > 0 and exact < 1:
+        return "fewer than 1"
+    return f"{'' if exact == whole else 'about '}{whole:,}"
 
 
 def _two_decimals(value: float) -> Decimal:

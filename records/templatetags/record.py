@@ -106,6 +106,7 @@ def link(address: str | None, text: str | None = None) -> str:
 
 def _results(export: Json) -> dict[str, Any]:
     from records.web import charts
+    from records.web.public import results_table
 
     return {
         "export": export,
@@ -117,6 +118,8 @@ def _results(export: Json) -> dict[str, Any]:
             if caution["condition"] is None and caution["code"] != "illustrative"
         ],
         "scope": sentences.scope(export),
+        "plan_followed": sentences.plan_followed(export),
+        "table": results_table.table(export),
         "readings": presenters.readings(export),
-        "charts": charts.every(export),
+        "charts": charts.below_the_table(export),
     }

@@ -39,7 +39,7 @@ document.addEventListener("click", (event) => {
   // a token or link that the first one made.
   if (button?.form && event.detail > 1) event.preventDefault();
 
-  const link = event.target.closest(".error-summary a, a[href^='#f-'], a[href='#needed']");
+  const link = event.target.closest(".error-summary a, a[href^='#f-'], a[href^='#finding-'], a[href='#needed']");
   const target = link && document.getElementById(link.hash.slice(1));
   if (target) {
     event.preventDefault();

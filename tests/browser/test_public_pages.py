@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from records.selectors import records
 from records.services import notices
 from tests.browser.checks import assert_no_sideways_scroll, assert_sound
 from tests.newsroom import document
@@ -67,21 +68,21 @@ def test_charts_are_legible_on_a_phone(page, live_server, newsroom, conditions):
     record = newsroom.publish(with_conditions(conditions))
     page.set_viewport_size({"width": 360, "height": 740})
     page.goto(f"{live_server.url}/records/{record.pk}")
-    expect(page.locator("figure.chart")).to_have_count(5)
+    expect(page.locator("figure.chart")).to_have_count(4)
     assert page.evaluate(ILLEGIBLE) == []
     assert_no_sideways_scroll(page)
 
 
-def test_the_copy_button_copies_the_whole_sentence(new_page, live_server, newsroom):
+def test_the_copy_button_copies_the_short_sentence_with_its_link(new_page, live_server, newsroom):
     page = new_page(permissions=["clipboard-read", "clipboard-write"])
-    page.goto(f"{live_server.url}/records/{newsroom.publish().pk}")
-    page.get_by_role("button", name="Copy the sentence").press("Enter")
+    record = newsroom.publish()
+    page.goto(f"{live_server.url}/records/{record.pk}")
+    page.get_by_role("button", name="Copy for a story").press("Enter")
     expect(page.get_by_role("status")).to_have_text("Copied")
     assert page.evaluate("navigator.clipboard.readText()") == (
         "In an illustrative scenario, invented and not measured, the test detected 60 of 100 "
-        "watermarked texts (60%) after the edit “Edited” and wrongly flagged 2 of 100 controls "
-        "(2%); of the texts it had detected before the edit, it detected 55 of 90 (61.11%) "
-        "afterwards."
+        "watermarked texts after the edit “Edited” and wrongly flagged 2 of 100 controls. "
+        f"{records.url(record.pk)}"
     )
 
 
@@ -119,4 +120,20 @@ def test_a_printed_record_is_dark_on_white_with_its_tables_and_no_controls(
     page.emulate_media(media="print", color_scheme="dark")
     expect(page.locator("body")).to_have_css("color", "rgb(0, 0, 0)")
     expect(page.locator("button:visible, nav:visible, input:visible")).to_have_count(0)
-    assert page.locator("#chart-rates table").evaluate("table => table.checkVisibility()")
+    for table in ("#findings table", ".finding .counts", "#chart-pairs table"):
+        assert page.locator(table).first.evaluate("table => table.checkVisibility()")
+    source = page.locator("#sources a").first
+    printed = source.evaluate("link => getComputedStyle(link, '::after').content")
+    assert source.get_attribute("href") in printed
+
+
+def test_the_results_come_within_two_screens(page, live_server, newsroom):
+    page.goto(f"{live_server.url}/records/{newsroom.publish(document('kgw')).pk}")
+    bottom = "element => element.getBoundingClientRect().bottom"
+    assert page.locator("#findings table").evaluate(bottom) <= 2 * 900
+    assert page.evaluate("document.documentElement.scrollHeight") <= 10_600 / 2
+    page.set_viewport_size({"width": 360, "height": 640})
+    assert page.locator("#findings tbody tr").first.evaluate(bottom) <= 2 * 640
+    assert_sound(page)
+    page.get_by_role("link", name="Summarised").click()
+    expect(page.locator("#sentence-t5_summary")).to_be_in_viewport()

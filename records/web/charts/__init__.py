@@ -5,7 +5,7 @@ from records.domain.refusals import NotFound
 from records.web.charts import lengths, pairs, precision, rates, standalone
 from records.web.charts.chart import Chart
 
-_CHARTS = {
+CHARTS = {
     "rates": rates.chart,
     "pairs": pairs.chart,
     "precision": precision.chart,
@@ -14,14 +14,15 @@ _CHARTS = {
 }
 
 
-def every(export: Json) -> list[Chart]:
-    """The charts that this export has the data for."""
-    return [chart for draw in _CHARTS.values() if export["results"] and (chart := draw(export))]
+def below_the_table(export: Json) -> list[Chart]:
+    """The page's table draws the rates. A chart with no marks stays only to answer a reader."""
+    drawn = (draw(export) for name, draw in CHARTS.items() if name != "rates")
+    return [chart for chart in drawn if chart and (chart.panels or "tried_prevalence" in export)]
 
 
 def picture(export: Json, name: str) -> bytes:
     """One chart as an SVG file that can travel without its page."""
-    chart = _CHARTS[name](export) if name in _CHARTS and export["results"] else None
+    chart = CHARTS[name](export) if name in CHARTS and export["results"] else None
     if chart is None or not chart.panels:
         raise NotFound("There is no such chart for these results.")
     return standalone.draw(chart, export).encode()

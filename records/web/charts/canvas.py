@@ -142,9 +142,13 @@ class Canvas:
 
     @property
     def svg(self) -> SafeString:
+        """With no label, it only repeats the words beside it."""
+        role = (
+            f'role="img" aria-label="{escape(self.label)}"' if self.label else 'aria-hidden="true"'
+        )
         return mark_safe(
-            f'<svg width="100%" height="{self.y + 4:g}" font-size="{SMALL}" role="img" '
-            f'aria-label="{escape(self.label)}">{"".join(self._marks)}</svg>'
+            f'<svg width="100%" height="{self.y + 4:g}" font-size="{SMALL}" {role}>'
+            f"{''.join(self._marks)}</svg>"
         )
 
     def _x(self, x: float) -> str:

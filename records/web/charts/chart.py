@@ -50,8 +50,8 @@ class Chart:
     title: str
     explanation: str
     panels: list[Canvas]
-    columns: list[str]
-    rows: list[list[Cell]]
+    columns: list[str] = field(default_factory=list)
+    rows: list[list[Cell]] = field(default_factory=list)
     legend: list[Key] = field(default_factory=list)
     footnote: str = ""
     page: int = 1

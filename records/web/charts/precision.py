@@ -4,7 +4,7 @@ from math import log10
 
 from records.domain import metrics
 from records.domain.export import Json
-from records.domain.formatting import count, percent
+from records.domain.formatting import expected, percent
 from records.domain.sentences import name_of, prevalence_in_words, span
 from records.web.charts.canvas import Canvas
 from records.web.charts.chart import (
@@ -160,6 +160,6 @@ def _projected_cells(result: Json, chosen: float | None) -> list[Cell]:
     ends = projected.get("precision_range")
     return [
         [percent(projected.get("precision")), *([f"Range {span(ends)}"] if ends else [])],
-        [count(projected.get("true_positives"))],
-        [count(projected.get("false_positives"))],
+        [expected(projected.get("true_positives"))],
+        [expected(projected.get("false_positives"))],
     ]

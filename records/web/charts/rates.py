@@ -1,5 +1,7 @@
 """Detection and false-positive rates by condition."""
 
+from django.utils.safestring import SafeString
+
 from records.domain.export import Json
 from records.domain.sentences import name_of
 from records.web.charts.canvas import TEXT, Canvas
@@ -7,9 +9,7 @@ from records.web.charts.chart import (
     PERCENT_TICKS,
     Chart,
     Key,
-    name_cell,
     outcomes,
-    rate_cell,
     rate_label,
     small_print,
 )
@@ -19,15 +19,9 @@ SCALES = (0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 
 
 
 def chart(export: Json) -> Chart:
-    every_rate = [result[name] for result in export["results"] for name in RATES]
     flagged = [result["false_positive_rate"] for result in export["results"]]
-    # A scale of its own, or 0.1% could not be told from 0 beside a detection rate of 95%.
-    top = _scale(flagged)
+    top = flagged_scale(export)
     legend = [Key("Detected", "dot", "accent"), Key("Wrongly flagged", "dot", "contrast")]
-    if any(rate["interval"] for rate in every_rate):
-        legend.append(Key("95% interval", "whisker", "ink"))
-    if any(rate["unresolved_range"] for rate in every_rate):
-        legend.append(Key("Range counting those with no result", "bar", "soft"))
     saw_none = any(rate["value"] == 0 for rate in flagged)
     return Chart(
         name="rates",
@@ -38,12 +32,7 @@ def chart(export: Json) -> Chart:
             _panel(export, "detection_rate", "Watermarked texts detected", 1, "accent"),
             _panel(export, "false_positive_rate", "Controls wrongly flagged", top, "contrast"),
         ],
-        legend=legend,
-        columns=["Condition", "Detected", "Wrongly flagged"],
-        rows=[
-            [name_cell(condition), *(rate_cell(result[name]) for name in RATES)]
-            for condition, result in outcomes(export)
-        ],
+        legend=legend + range_keys(export),
         footnote="Seeing no false positives does not show a rate of zero." if saw_none else "",
     )
 
@@ -57,7 +46,26 @@ def plot(canvas: Canvas, rate: Json, y: float, tone: str, top: float = 1) -> Non
         canvas.dot(rate["value"] / top, y, tone)
 
 
-def _scale(rates: list[Json]) -> float:
+def mark(rate: Json, tone: str, top: float = 1) -> SafeString:
+    """One rate on its scale, for the cell of a table that gives it in words."""
+    canvas = Canvas("", left=0.04, right=0.96)
+    plot(canvas, rate, canvas.track([(0, ""), (0.5, ""), (1, "")]), tone, top)
+    canvas.y -= 4
+    return canvas.svg
+
+
+def range_keys(export: Json) -> list[Key]:
+    every_rate = [result[name] for result in export["results"] for name in RATES]
+    keys = {
+        "interval": Key("95% interval", "whisker", "ink"),
+        "unresolved_range": Key("Range counting those with no result", "bar", "soft"),
+    }
+    return [key for name, key in keys.items() if any(rate[name] for rate in every_rate)]
+
+
+def flagged_scale(export: Json) -> float:
+    """A scale of its own, or 0.1% could not be told from 0 beside a detection rate of 95%."""
+    rates = [result["false_positive_rate"] for result in export["results"]]
     reach = max(
         max([rate["value"] or 0, *(rate["interval"] or ()), *(rate["unresolved_range"] or ())])
         for rate in rates
@@ -68,7 +76,7 @@ def _scale(rates: list[Json]) -> float:
 def _panel(export: Json, name: str, title: str, top: float, tone: str) -> Canvas:
     enlarged = [(0, "0"), (0.5, f"{50 * top:g}%"), (1, f"{100 * top:g}%")]
     ticks = PERCENT_TICKS if top == 1 else enlarged
-    canvas = Canvas(f"{title}, by condition. The table has the figures.")
+    canvas = Canvas(f"{title}, by condition.")
     canvas.paragraph(title, tone="ink", size=TEXT + 1, bold=True)
     canvas.y += 2
     canvas.axis(ticks)

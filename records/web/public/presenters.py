@@ -1,14 +1,14 @@
 """An export's results and context, arranged for reading."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from records.domain import bases, labels, metrics, pairing, sentences
+from records.domain import bases, labels, metrics, sentences
 from records.domain.document import CONTEXT_GROUPS, DESCRIPTION, FIELDS
 from records.domain.export import Json
 from records.domain.fields import Document
-from records.domain.formatting import count, percent, points, signed
+from records.domain.findings import findings
+from records.domain.formatting import count, expected, percent, points, signed
 
 _ABOUT_TEST = (
     "input_basis",
@@ -21,7 +21,6 @@ _ABOUT_TEST = (
     "relationship",
     "independent_trials",
 )
-_ABOUT_CONDITION = [name for name in DESCRIPTION if name != "operation"]
 
 Row = tuple[str, str]
 
@@ -39,34 +38,36 @@ class Figure:
 class Reading:
     condition: Json
     name: str
-    finding: str
+    short: str
+    full: str
     figures: list[Figure]
-    cautions: list[str]
     details: list[Row]
+
+
+def baseline_first(export: Json) -> list[tuple[Json, Json]]:
+    """Each condition with its result. Apart from baselines, they keep the evaluator's order."""
+    conditions = export["document"]["conditions"]
+    baselines = {each.get("paired", {}).get("baseline") for each in conditions}
+    return sorted(
+        zip(conditions, export["results"], strict=True),
+        key=lambda pair: pair[0]["key"] not in baselines and pair[0].get("kind") != "none",
+    )
 
 
 def readings(export: Json) -> list[Reading]:
     document = export["document"]
     names = {each["key"]: sentences.name_of(each) for each in document["conditions"]}
-    by_key = {each["key"]: each for each in document["conditions"]}
-    cautions = defaultdict(list)
-    for caution in export["cautions"]:
-        if key := caution["condition"]:
-            cautions[key].append(_explained(caution, by_key[key]))
-    for key, condition in by_key.items():
-        # Only an edition from before the rule can break it, and its export cannot be rewritten.
-        if any(pairing.against_baseline(condition, "", by_key)):
-            cautions[key].append("The paired numbers do not agree with the baseline’s counts.")
+    said = {each["key"]: each for each in findings(export)}
     return [
         Reading(
             condition=condition,
             name=names[condition["key"]],
-            finding=sentences.finding(document, condition, result),
+            short=said[condition["key"]]["short"],
+            full=said[condition["key"]]["full"],
             figures=list(_figures(condition, result, document.get("prevalence"))),
-            cautions=cautions[condition["key"]],
             details=list(_details(condition, names)),
         )
-        for condition, result in zip(document["conditions"], export["results"], strict=True)
+        for condition, result in baseline_first(export)
     ]
 
 
@@ -102,12 +103,14 @@ def _row(path: str, value: object) -> Row:
         shown = sentences.date_in_words(shown)
     elif path == "threshold/target_false_positive_rate" and isinstance(value, int | float):
         shown = sentences.prevalence_in_words(value)
+    elif path == "threshold/chosen_on" and value == "fixed_in_advance":
+        shown += ", the evaluator says"
     return labels.label(path), shown
 
 
 def _details(condition: Json, names: dict[str, str]) -> Iterator[Row]:
     """What is known about a condition beyond its rates."""
-    for name in _ABOUT_CONDITION:
+    for name in DESCRIPTION:
         if name in condition:
             yield _row(f"conditions/{name}", condition[name])
     if baseline := condition.get("paired", {}).get("baseline"):
@@ -116,7 +119,7 @@ def _details(condition: Json, names: dict[str, str]) -> Iterator[Row]:
     for cohort in ("positive", "control"):
         if items := [each for each in condition.get("unresolved", ()) if each["cohort"] == cohort]:
             name = labels.show("conditions/unresolved/cohort", cohort).lower()
-            lines = (f"{count(each['count'])} ({_reason(each)})" for each in items)
+            lines = (f"{count(each['count'])} ({reason(each)})" for each in items)
             yield f"Unresolved {name}", "\n".join(lines)
     if kinds := condition.get("control_kinds"):
         lines = (
@@ -131,18 +134,7 @@ def _details(condition: Json, names: dict[str, str]) -> Iterator[Row]:
             yield _row("conditions/evidence/url", each["url"])
 
 
-def _explained(caution: Json, condition: Json) -> str:
-    """A caution never quotes the document, so the evaluator's reasons are added here."""
-    message: str = caution["message"]
-    if caution["code"] == "subset":
-        return f"{message} Reason: {sentences.subset_reason(condition)}."
-    if caution["code"] == "unresolved_examples":
-        reasons = dict.fromkeys(_reason(each) for each in condition["unresolved"] if each["count"])
-        return f"{message} Reason: {'; '.join(each.rstrip('.') for each in reasons)}."
-    return message
-
-
-def _reason(unresolved: Json) -> str:
+def reason(unresolved: Json) -> str:
     return str(unresolved.get("reason", "not given"))
 
 
@@ -192,7 +184,7 @@ def _retention(condition: Json, retention: Json) -> Figure:
 
 
 def _projection(projected: Json, prevalence: float) -> Figure:
-    true, false = count(projected["true_positives"]), count(projected["false_positives"])
+    true, false = expected(projected["true_positives"]), expected(projected["false_positives"])
     share = sentences.prevalence_in_words(prevalence)
     notes = [
         f"If {share} of 100,000 texts were watermarked: {true} detections right, {false} wrong"

@@ -8,7 +8,7 @@ from django.utils.http import content_disposition_header
 
 from records.domain import diff, hypothetical
 from records.domain.problems import Invalid
-from records.selectors import ledger, present, publication, records
+from records.selectors import ledger, present, publication, records, related
 from records.web.forms import Number, PageForm
 from records.web.public import metadata
 from records.web.public.access import public
@@ -25,10 +25,13 @@ def record(request: HttpRequest, record_id: str, number: int | None = None) -> H
     index, export = present.edition(record_id, number)
     export["bands_page"] = request.GET.get("bands")
     form = PrevalenceForm(request.GET)
-    try:
-        export["tried_prevalence"] = hypothetical.prevalence(request.GET.get("prevalence"))
-    except Invalid as invalid:
-        form.add_problems(invalid)
+    if "prevalence" in request.GET:
+        export["tried_prevalence"] = None
+        try:
+            export["tried_prevalence"] = hypothetical.prevalence(request.GET["prevalence"])
+        except Invalid as invalid:
+            form.add_problems(invalid)
+    export["related"] = related.records(export)
     if export["edition"] > 1:
         export["first_edition"] = publication.editions(record_id)[-1]
     [(_, leaf)] = ledger.leaves(after=index - 1, limit=1)

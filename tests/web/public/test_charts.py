@@ -22,7 +22,7 @@ NAMES = ["rates", "pairs", "precision", "bands", "lengths"]
 
 
 def chart(data, name):
-    return next(each for each in charts.every(export_of(data)) if each.name == name)
+    return charts.CHARTS[name](export_of(data))
 
 
 def places(panel, tag, attribute):
@@ -73,7 +73,8 @@ def test_no_precision_is_projected_from_no_false_positives():
 
 def test_a_chart_with_no_data_is_left_out():
     data = reported(condition("c1", 6, 4, 1, 9))
-    assert [each.name for each in charts.every(export_of(data))] == ["rates", "precision"]
+    assert [each.name for each in charts.below_the_table(export_of(data))] == ["precision"]
+    assert [each.name for each in charts.below_the_table(export_of(lost_to_scoring()))] == ["pairs"]
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -127,7 +128,7 @@ def test_the_barest_and_most_extreme_counts_can_be_shown(prevalence, independent
     page = words(rendered("{% record_body export %}", export=export))
     assert "Detection rate undefined 0 of 0" in page
     assert "None" not in page
-    for each in charts.every(export):
+    for each in [charts.CHARTS["rates"](export), *charts.below_the_table(export)]:
         assert "Source: The Gazette, not published" in texts(
             charts.picture(export, each.name), "text"
         )

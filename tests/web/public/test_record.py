@@ -209,7 +209,7 @@ def test_awkward_text_stays_text_in_the_page_and_its_metadata(client, newsroom, 
 def test_the_details_name_the_baseline_and_say_why_texts_were_unresolved():
     page = words(rendered("{% results export %}", export=export_of(document("kgw"))))
     assert "Baseline condition Unedited Unresolved watermarked examples 3 (Too short" in page
-    assert "60 controls. Reason: A seeded random half was translated." in page
+    assert "60 controls left out: A seeded random half was translated" in page
 
 
 def test_a_corrected_record_still_credits_those_who_first_published_it(client, newsroom):

@@ -138,7 +138,7 @@ def test_no_edit_is_asserted_or_denied_unless_the_record_states_one(kind, name):
     data = reported(condition("c1", 990, 10, 1, 999, **fields), title="A claim")
     assert f"(99%) in the condition “{name}” and" in said(data)
     assert "edit" not in said(data).replace(name, "")
-    for chart in charts.every(export_of(data)):
+    for chart in charts.below_the_table(export_of(data)):
         assert "edit" not in f"{chart.explanation} {chart.rows}".replace(name, "")
 
 

@@ -1,0 +1,31 @@
+"""Other records of the same scores, such as a count at another threshold."""
+
+from records.domain import search, sentences
+from records.domain.export import Json, timestamp
+from records.models import Evaluation, SearchTerm, State
+
+MOST = 12
+
+
+def records(export: Json) -> list[Json]:
+    """Those that share a `reported_in` or an evidence file. Newest first, and never by score."""
+    if not (terms := search.link_terms(export["document"])):
+        return []
+    sharing = SearchTerm.objects.filter(term__in=terms).values("record")
+    others = Evaluation.objects.filter(position__in=sharing).exclude(pk=export["id"])
+    newest = others.order_by("-position").select_related("edition__revision")[:MOST]
+    return [_described(other, terms) for other in newest]
+
+
+def _described(other: Evaluation, terms: set[str]) -> Json:
+    document = other.live.revision.document
+    shared = terms & search.link_terms(document)
+    first = other.editions.values_list("published_at", flat=True).get(number=1)
+    return {
+        "id": other.pk,
+        "document": {name: document[name] for name in ("title", "input_basis")},
+        "threshold": sentences.threshold(document),
+        "published_at": timestamp(first),
+        "withdrawn": other.state == State.WITHDRAWN,
+        "shares_a_file": any(term.startswith("evidence:") for term in shared),
+    }
