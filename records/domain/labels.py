@@ -6,6 +6,18 @@ from records.domain.bases import KEYED_LISTS
 from records.domain.document import FIELDS
 from records.domain.fields import UNDISCLOSED, Document
 
+_IN_A_PLAN = {
+    "Who ran the test": "Who will run the test",
+    "Who applied the threshold and counted": "Who will apply the threshold and count",
+    "How texts were sampled": "How texts will be sampled",
+    "What was done to the texts": "What will be done to the texts",
+    "Software used": "Software to be used",
+    "Texts scored": "Texts to be scored",
+    "Controls transformed too": "Controls to be transformed too",
+    "Did the controls go through the same transformation?": "Will the controls go through the "
+    "same transformation?",
+}
+
 
 def path_of(pointer: str) -> str:
     return "/".join(step for step in pointer.split("/") if step and not step.isdecimal())
@@ -15,6 +27,11 @@ def label(pointer: str) -> str:
     """The label for a pointer or a path. An unknown field goes by its own name."""
     field = FIELDS.get(path_of(pointer))
     return field.about.label if field else pointer.rpartition("/")[2]
+
+
+def in_a_plan(words: str) -> str:
+    """A label or a question, so that a plan does not read as a test that was run."""
+    return _IN_A_PLAN.get(words, words)
 
 
 def choices(path: str) -> dict[str, str]:

@@ -38,6 +38,7 @@ def next_for_uncounted(evaluation: Evaluation) -> dict[str, Any]:
     document = evaluation.document
     return {
         "evaluation": evaluation,
+        "document": document,
         "is_claim": bases.is_claim(document),
         "can_start": evaluation.edition_id and not bases.is_counted(document),
         "questions": claims.unanswered(document) if "claims" in document else [],

@@ -6,7 +6,7 @@ from django.db import connection
 
 from records.models import Edition, triggers
 from records.selectors import plans, records
-from records.services import notices, redaction
+from records.services import demo, installation, notices, redaction
 from records.services.verification import inside, outside
 from tests.domain.documents import as_planned, edited
 from tests.newsroom import document, refusal
@@ -55,6 +55,24 @@ def test_programs_see_claims_and_plans_only_when_they_ask(newsroom, client):
     assert [row["possible_count_low"] for row in rows] == ["", "431", "", ""]
     assert not {"tp", "detection_rate"} & rows[0].keys()
     assert b"planned_controls" in client.get(f"/api/v1/records/{plan.pk}.csv").getvalue()
+
+
+def test_the_api_calculates_a_claim_and_points_to_a_bad_figure(db, client):
+    def calculate(figure):
+        data = document("claim", {"/claims/1/figure": figure, "/claims/1/of": 500})
+        return client.post("/api/v1/calculate", data, "application/json")
+
+    assert calculate("98%").json()["claim_checks"][1]["possible_counts"] == [488, 492]
+    refused = calculate("1e-999999")
+    assert refused.status_code == 422
+    assert [each["pointer"] for each in refused.json()["errors"]] == ["/claims/1/figure"]
+
+
+def test_the_demo_has_a_claim_that_credits_its_source_and_a_plan(db):
+    installation.install()
+    demo.seed()
+    [claim], [_] = (list(records.every({"input_basis": each})) for each in ("claimed", "planned"))
+    assert claim.export["document"]["reported_in"] == "https://github.com/zwhe99/X-SIR"
 
 
 def test_changing_a_figure_is_a_correction_and_an_answer_is_an_update(newsroom):

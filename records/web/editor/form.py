@@ -215,6 +215,8 @@ class Part:
     @property
     def label(self) -> str:
         label = self.field.about.question or self.field.about.label
+        if is_plan(self.form.answers):
+            label = labels.in_a_plan(label)
         return f"{label} {self.number}" if self.number else label
 
     @property

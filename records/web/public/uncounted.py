@@ -1,11 +1,13 @@
 """A claim or a plan, arranged for reading. Neither has a rate, an interval or a chart."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from records.domain import bases, claims, diff, labels, uncounted_sentences
 from records.domain.document import DESCRIPTION
 from records.domain.export import Json
+from records.domain.fields import UNDISCLOSED
 from records.domain.sentences import prevalence_in_words
 from records.web.public import comparison, presenters
 
@@ -16,7 +18,8 @@ _SAID_ELSEWHERE = ("claim_without_counts", "context_undisclosed")
 @dataclass(frozen=True, slots=True)
 class Statement:
     claim: Json
-    details: list[presenters.Row]
+    figure: str
+    notes: list[str]
     check: str
     fits: bool
     sentence: str
@@ -35,7 +38,10 @@ def body(export: Json) -> dict[str, Any]:
     return {
         "export": export,
         "document": document,
-        "context_groups": presenters.context(document),
+        "context_groups": [
+            (name, rows if is_claim else _as_planned(rows))
+            for name, rows in presenters.context(document)
+        ],
         "cautions": [
             each
             for each in export["cautions"]
@@ -52,16 +58,16 @@ def departures(export: Json) -> list[comparison.Difference]:
 
 
 def _departure(change: diff.Change, test: Json) -> comparison.Difference:
-    # Sizes, and conditions that were added or dropped, are in the shape of a planned condition.
-    before, after = (
-        None
-        if value is None
-        else labels.show(
-            "planned_conditions" if isinstance(value, dict) else change["pointer"], value
-        )
-        for value in (change["before"], change["after"])
-    )
-    return comparison.Difference(labels.describe_change(change, test), before, after)
+    sides = (_departed(change["pointer"], change[side]) for side in ("before", "after"))
+    return comparison.Difference(labels.describe_change(change, test), *sides)
+
+
+def _departed(pointer: str, value: Any) -> str | None:
+    if isinstance(value, dict):
+        # A cohort's size, or a whole condition that was added or dropped.
+        rows = _rows(value, ("operation", "positives", "controls"))
+        return "\n".join(f"{label}: {shown}" for label, shown in rows)
+    return None if value is None else labels.show(pointer, value)
 
 
 def _statements(export: Json) -> list[Statement]:
@@ -73,7 +79,8 @@ def _statements(export: Json) -> list[Statement]:
     return [
         Statement(
             claim=claim,
-            details=_claimed(claim),
+            figure=uncounted_sentences.figure_in_words(claim),
+            notes=list(_notes(claim)),
             check=uncounted_sentences.check_in_words(claim, check["possible_counts"]),
             fits=check["possible_counts"] != [],
             sentence=finding["short"],
@@ -82,27 +89,32 @@ def _statements(export: Json) -> list[Statement]:
     ]
 
 
-def _claimed(claim: Json) -> list[presenters.Row]:
-    rows = _rows("claims", claim, ("metric", "kind", "of"))
-    if figure := uncounted_sentences.figure_in_words(claim):
-        rows.insert(0, ("Figure, as printed", figure))
+def _notes(claim: Json) -> Iterator[str]:
+    for name, subject in (("metric", "Measure"), ("kind", "Editing")):
+        value = claim.get(name, UNDISCLOSED)
+        yield (
+            f"{subject} undisclosed"
+            if value == UNDISCLOSED
+            else labels.show(f"claims/{name}", value)
+        )
+    if "of" in claim:
+        yield f"Out of {claim['of']:,}"
     if "at_false_positive_rate" in claim:
-        rate = prevalence_in_words(claim["at_false_positive_rate"])
-        rows.append((labels.label("claims/at_false_positive_rate"), rate))
-    return rows
+        yield f"At a false-positive rate of {prevalence_in_words(claim['at_false_positive_rate'])}"
 
 
 def _planned(condition: Json) -> PlannedRow:
     return PlannedRow(
         condition,
-        _rows("planned_conditions", condition, ("positives", "controls", *DESCRIPTION)),
+        _as_planned(_rows(condition, ("positives", "controls", *DESCRIPTION))),
         uncounted_sentences.control_limit(condition["controls"]),
     )
 
 
-def _rows(path: str, item: Json, names: tuple[str, ...]) -> list[presenters.Row]:
-    return [
-        (labels.label(f"{path}/{name}"), labels.show(f"{path}/{name}", item[name]))
-        for name in names
-        if name in item
-    ]
+def _rows(planned: Json, names: tuple[str, ...]) -> list[presenters.Row]:
+    paths = {name: f"planned_conditions/{name}" for name in names if name in planned}
+    return [(labels.label(path), labels.show(path, planned[name])) for name, path in paths.items()]
+
+
+def _as_planned(rows: list[presenters.Row]) -> list[presenters.Row]:
+    return [(labels.in_a_plan(label), value) for label, value in rows]

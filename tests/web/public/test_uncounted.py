@@ -34,11 +34,11 @@ def test_a_claims_page_has_its_figures_their_checks_and_what_is_unanswered(newsr
     page = client.get(at("record", claim))
     said = words(page, "claimed")
     assert "By The X-SIR project, 2024." in said
-    assert "Figure, as printed 0.060" in said
+    assert "0.060 Detection rate (TPR, recall) Translation Out of 30" in said
     assert "Any count from 4,308 to 4,312 out of 5,000 watermarked texts would round" in said
     assert "No whole count out of 30 watermarked texts rounds to 0.060. Averaging" in said
     assert "86.2" not in said
-    assert "Not given: detector version." in words(page, "unanswered")
+    assert "Still needed: detector version." in words(page, "unanswered")
 
 
 def test_a_plans_page_says_that_it_is_overdue_until_it_can_list_a_result(newsroom, client):
@@ -48,6 +48,7 @@ def test_a_plans_page_says_that_it_is_overdue_until_it_can_list_a_result(newsroo
         return words(client.get(at("record", plan)), "results")
 
     assert "Overdue Results were due by the end of June 2020" in results()
+    assert "Who will run the test" in words(client.get(at("record", plan)))
     changes = {"/threshold/value": 2, "/conditions/0/counts/tp": 90, "/conditions/2/key": "c9"}
     test = newsroom.publish(edited(changes, as_planned(follows_plan=plan.pk)))
     assert results() == "Results The result 4 departures from the first edition of this plan"
