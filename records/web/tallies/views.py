@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
+from records.domain.bases import is_counted
 from records.domain.refusals import NotFound
 from records.models import Interface, Role
 from records.selectors import desk
@@ -124,7 +125,8 @@ def threshold(request: HttpRequest, upload: Upload) -> HttpResponse:
 def preview(request: HttpRequest, upload: Upload) -> HttpResponse:
     user = signed_in(request)
     returned = [entry.evaluation for entry in desk.returned(user).items if entry.evaluation]
-    form = AcceptForm(posted(request), upload, returned + desk.drafts(user).items)
+    drafts = [each for each in returned + desk.drafts(user).items if is_counted(each.document)]
+    form = AcceptForm(posted(request), upload, drafts)
     draft = attempt(
         form,
         lambda: tallies.accept(tally_id=upload.id, data=form.acceptance(), actor=actor(request)),
