@@ -79,6 +79,7 @@ tally                    reporter  GET 404
 tally_columns            reporter  GET 404  POST 404
 tally_meanings           reporter  GET 404  POST 404
 tally_threshold          reporter  GET 404  POST 404
+tally_rows               reporter  GET 404  POST 404
 tally_preview            reporter  GET 404  POST 404
 tally_mapping            reporter  GET 404
 abandon_tally            reporter  POST 404

@@ -13,7 +13,8 @@ if environment.text("CELERY_BROKER_URL", "filesystem://").startswith("filesystem
         "data_folder_in": str(data_folder.broker()),
         "data_folder_out": str(data_folder.broker()),
         "control_folder": str(data_folder.broker()),
-        "polling_interval": 0.2,
+        # Short, because each step of a tally in the browser waits for it.
+        "polling_interval": 0.05,
     }
 else:
     CELERY_BROKER_URL = addresses.redis("CELERY_BROKER_URL", socket_scheme="redis+socket")

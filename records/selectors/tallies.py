@@ -4,6 +4,7 @@ Whatever is read from the files is kept in a folder with them, and goes when the
 would keep it in its free pages, logs and backups.
 """
 
+import time
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -18,9 +19,12 @@ from pydantic import BaseModel
 from records.domain.problems import Problem
 from records.domain.refusals import NotFound
 from records.models import Interface, Job, Tally, User
+from records.tally.feedback import Doubt, Preview
 
 # Short of the hour that is promised, to leave time for a sweep that waits behind other work.
 LIFETIME = timedelta(minutes=55)
+# How long after a job was queued a page waits for it, rather than show its progress.
+SHORT_WAIT = timedelta(seconds=3)
 FOLDER_PREFIX = "tally-"
 GONE = (
     "There is no such tally. Uploads are deleted within an hour, and only the person who made "
@@ -46,6 +50,10 @@ class Table(BaseModel):
     file: str
     rows: str | None
     columns: list[str]
+    # Those of the columns that come from a list inside each row.
+    lists: list[str] = []
+    # Those that seem to tell several experiments apart.
+    settings: list[str] = []
 
 
 class Layout(BaseModel):
@@ -54,6 +62,8 @@ class Layout(BaseModel):
     tables: list[int]
     scores: list[str]
     truth: str | None = None
+    # The table that has the truth column, if that is in another file.
+    truth_table: int | None = None
     condition: str | None = None
     id: list[str] | Literal["row"] | None = None
     control_kind: str | None = None
@@ -64,19 +74,32 @@ class Layout(BaseModel):
         """The only columns whose values may be shown."""
         return list(dict.fromkeys(filter(None, (self.truth, self.condition, *self.filters))))
 
+    @property
+    def own_label_columns(self) -> list[str]:
+        return self.label_columns[self.truth_table is not None :]
+
 
 class Work(BaseModel):
     """All that is known so far, in the order that it is learnt."""
 
     names: list[str]
+    encoding: str | None = None
     tables: list[Table] = []
     layouts: list[Layout] = []
     # By table, column and value, the number of rows.
     values: dict[int, dict[str, dict[str, int]]] = {}
+    # By table, which of those values share a row, where there are filters.
+    combinations: dict[int, list[dict[str, str]]] = {}
+    # The words that stand in the columns of scores.
+    verdict_words: list[str] = []
     # The names that the mapping's series give, once those are settled.
     conditions: list[str] = []
     mapping: dict[str, Any] = {}
     result: dict[str, Any] | None = None
+    preview: Preview = Preview()
+    doubts: list[Doubt] = []
+    # The drafts that counts went into while the files were kept, by job and chosen draft.
+    saved: dict[str, str] = {}
     errors: list[Problem] = []
     task: Task | None = None
     attempts: int = 0
@@ -138,6 +161,18 @@ def get(tally_id: str, owner: User, interface: Interface) -> Upload:
     upload = first(owned(tally_id, owner, interface).select_related("job"))
     if upload is None:
         raise NotFound(GONE)
+    return upload
+
+
+def wait_briefly(upload: Upload) -> Upload:
+    """The same tally once its job is done, if that is soon, as it is for any small file."""
+    job = Job.objects.filter(pk=upload.tally.job_id, state=Job.State.OWED)
+    left = min(SHORT_WAIT, upload.tally.job.created_at + SHORT_WAIT - timezone.now())
+    deadline = time.monotonic() + left.total_seconds()
+    while time.monotonic() < deadline:
+        if not job.exists():
+            return get(upload.id, upload.tally.owner, Interface(upload.tally.interface))
+        time.sleep(0.02)
     return upload
 
 

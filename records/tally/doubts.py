@@ -13,6 +13,7 @@ from records.tally.statistics import COMMON
 _BARE, _ELSEWHERE = 0.01, 0.0001
 # A last row that equals the mean or sum still gets a note, unless luck gives that this often.
 _NOTED_BARE, _NOTED_WITH_ID = 0.15, 0.01
+_POSSIBLE = "This equals the mean or sum of the rows above, which could be chance."
 
 
 class Doubts:
@@ -28,9 +29,13 @@ class Doubts:
         found = [(row, why, list(self._series)) for row, why in self.signs.flagged.items()]
         return self._undecided(found + [(*each, unlabelled) for each in self.signs.doubts()])
 
-    def by_arithmetic(self, *, tables: int) -> tuple[list[Doubt], list[int]]:
-        """The rows that are statistics of the others, and those that may well be so by luck."""
-        found, possible = [], []
+    def find(self, *, tables: int) -> tuple[list[Doubt], list[Doubt]]:
+        """Once the table is read: the rows to refuse, and any that may well match by luck."""
+        found = [
+            (each.row, each.why, [i for i in each.series if self._examples.has_row(i, each.row)])
+            for each in self.by_looks()
+        ]
+        possible = []
         for match in summaries.matches(self._examples, list(self._series)):
             row, series = match.rows[0], [self._series[index] for index in match.series]
             if all(row in each.keep_rows for each in series):
@@ -39,11 +44,13 @@ class Doubts:
             is_bare = is_last and not self.signs.has_id(row)
             limit = _BARE / tables if is_bare else _ELSEWHERE
             noted = _NOTED_BARE if is_bare else _NOTED_WITH_ID
-            if match.fit.luck <= limit or match.fit.kinds & self.signs.named_kinds(row):
+            if match.fit.luck <= limit:
                 found += [(each, SUMMARY, match.series) for each in match.rows]
+            elif match.fit.kinds & self.signs.named_kinds(row):
+                found.append((row, SUMMARY, match.series))
             elif is_last and match.fit.kinds & COMMON and match.fit.luck <= noted:
-                possible.append(row)
-        return self._undecided(found), sorted(possible)[-1:]
+                possible.append((row, _POSSIBLE, match.series))
+        return self._undecided(found), self._undecided(sorted(possible)[-1:])
 
     def _undecided(self, found: Iterable[tuple[int, str, list[int]]]) -> list[Doubt]:
         doubts = (

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from records.tally import conditions, histograms, notes, readers, tables
-from records.tally.examples import Examples
 from records.tally.feedback import Preview
 from records.tally.labels import YES_OR_NO, label
 from records.tally.mapping import Mapping, TruthColumn
@@ -34,16 +33,17 @@ def tally(
 def tally_with_preview(
     files: dict[str, Path], mapping: Mapping, progress: Progress
 ) -> tuple[dict[str, Any], Preview]:
-    output, examples, threshold = _count(files, mapping, progress)
+    output, reading, threshold = _count(files, mapping, progress)
+    examples = reading.examples
     truths = notes.truths_like_verdicts(examples, threshold)
     warnings = [notes.on_truth(truth)[1] for truth in truths if not _is_yes_or_no(truth)]
     chart = histograms.preview(examples, conditions.counted(examples), threshold)
-    return output, replace(chart, warnings=warnings)
+    return output, replace(chart, warnings=warnings, doubts=reading.possible_summaries)
 
 
 def _count(
     files: dict[str, Path], mapping: Mapping, progress: Progress
-) -> tuple[dict[str, Any], Examples, Threshold]:
+) -> tuple[dict[str, Any], tables.Reading, Threshold]:
     sources = readers.open_all(files, mapping.encoding)
     with ThreadPoolExecutor(1) as hasher:
         digests = {name: hasher.submit(_sha256, path) for name, path in files.items()}
@@ -58,8 +58,9 @@ def _count(
     truths = notes.truths_like_verdicts(examples, threshold)
     general = [
         *notes.on_files(examples),
+        *notes.on_endings(sources.values()),
         *notes.on_encoding(examples),
-        *(notes.on_last_row(*place) for place in reading.possible_summaries),
+        *map(notes.on_last_row, reading.possible_summaries),
         # A perfect detector is ordinary, so other labels are only remarked on in the preview.
         *map(notes.on_truth, filter(_is_yes_or_no, truths)),
     ]
@@ -78,7 +79,7 @@ def _count(
             "chosen_on": "separate_data" if mapping.calibration else "test_set",
         }
     progress(1.0)
-    return output, examples, threshold
+    return output, reading, threshold
 
 
 def _is_yes_or_no(truth: TruthColumn) -> bool:

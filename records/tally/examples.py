@@ -67,6 +67,11 @@ class Examples:
         series = self.mapping.series[index]
         return self.sources[index].name, fold(series.rows or ""), fold(series.score)
 
+    def has_row(self, index: int, row: int) -> bool:
+        """Whether the series of this index took that row."""
+        parts = (part for group in self.groups.values() for part in group.parts.get(index, ()))
+        return any(row in part["row"] for part in parts if part["row"][0] <= row <= part["row"][-1])
+
     def named(self, field: str) -> int | None:
         """The number of the condition that the mapping gives as its baseline or calibration."""
         wanted = getattr(self.mapping, field)

@@ -60,3 +60,5 @@ class Preview:
     is_logarithmic: bool = False
     histograms: list[Histogram] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    # Rows that were counted, but that the uploader may want to skip.
+    doubts: list[Doubt] = field(default_factory=list)

@@ -74,6 +74,7 @@ def _codec(name: str) -> str:
         raise refusal("invalid", "Give the name of a text encoding, such as cp1250.") from None
 
 
+Encoding = Annotated[PrivateText, AfterValidator(_codec)]
 RowNumbers = Annotated[list[Count], Field(max_length=_MAX_LISTED_ROWS)]
 Label = Annotated[str, PlainValidator(_label, json_schema_input_type=str | float | bool | None)]
 
@@ -133,8 +134,8 @@ class Series(Shape):
 
     @property
     def is_labelled(self) -> bool:
-        """Whether a row that is no example would be given away by its label, or filtered out."""
-        return isinstance(self.truth, TruthColumn) or bool(self.where)
+        """Whether a row that is no example would be given away by its label."""
+        return isinstance(self.truth, TruthColumn)
 
     @property
     def columns(self) -> list[str]:
@@ -152,7 +153,7 @@ class Mapping(Shape):
     false_positive_rate: Prevalence | None = None
     calibration: PrivateText | None = None
     verdicts: Verdicts | None = None
-    encoding: Annotated[PrivateText, AfterValidator(_codec)] | None = None
+    encoding: Encoding | None = None
     baseline: PrivateText | None = None
     reuse_baseline_controls: Flag = False
     series: list[Series] = Field(min_length=1, max_length=MAX_SERIES)

@@ -1,18 +1,22 @@
 """What the evaluator should look at before trusting a tally. A note never changes a count."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from math import sqrt
 
 from records.tally.cohorts import Cohort, matched
 from records.tally.examples import Examples, Outcome
+from records.tally.feedback import Doubt
 from records.tally.mapping import Mapping, TruthColumn
+from records.tally.readers.source import Source
 from records.tally.threshold import Threshold
 from records.tally.truth import COHORTS, POSITIVE
 
 Note = tuple[str, str]
 
 _ROWS_LISTED = 10
+_ENDING_BYTES, _ENDING_LINES = 2**16, 10
 
 
 def on_files(examples: Examples) -> Iterator[Note]:
@@ -49,12 +53,25 @@ def on_encoding(examples: Examples) -> Iterator[Note]:
             yield "encoding_assumed", message
 
 
-def on_last_row(name: str, row: int) -> Note:
-    message = (
-        f"In {name}, row {row} is counted as an example. It equals the mean or sum of the rows "
-        "above, which could be chance. If it is a summary, skip it."
-    )
-    return "last_row_may_be_summary", message
+def on_endings(sources: Iterable[Source]) -> Iterator[Note]:
+    """A table that was cut inside its last score is still well formed."""
+    for source in sources:
+        with source.path.open("rb") as file:
+            file.seek(max(0, source.path.stat().st_size - _ENDING_BYTES))
+            lines = file.read().split(b"\n")[1:][-_ENDING_LINES:]
+        endings = [re.search(rb"(?:^|[,;\t| ])-?(\d[\d.]*)\r?$", line) for line in lines]
+        *above, last = [len(each[1]) for each in endings if each] or [0]
+        if len(above) >= _ENDING_LINES // 2 and endings[-1] and last < min(above):
+            message = (
+                f"{source.name} ends without a line break, in a number that is shorter than those "
+                "above it. Check that the file was not cut short."
+            )
+            yield "file_may_be_cut", message
+
+
+def on_last_row(doubt: Doubt) -> Note:
+    advice = "It is counted as an example, so skip it if it is a summary."
+    return "last_row_may_be_summary", f"{doubt.file}, row {doubt.row}: {doubt.why} {advice}"
 
 
 def truths_like_verdicts(examples: Examples, threshold: Threshold) -> list[TruthColumn]:

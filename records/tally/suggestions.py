@@ -14,10 +14,28 @@ _SIGNS = {
         r"\b(p ?value|p ?val|p)\b",
         r"\b(prediction|predicted|verdict|detected|det)\b",
     ),
-    "truth": (r"\b(label|truth|cohort|class)\b", r"^(is )?(watermark|watermarked|wm)$"),
+    "truth": (
+        r"\b(truth|(true|gold|actual) (label|class)|y true)\b",
+        r"\b(label|cohort|class)\b",
+        r"^(is |has )?(watermark|watermarked|wm)$",
+    ),
     "condition": (r"\b(condition|attack|transform|transformation|variant|edit)( name| type)?$",),
     "id": (r"^((example|sample|text|prompt|item) )?id$", r"\b(id|idx|uuid)\b", r"^(index|line)$"),
 }
+# MarkLLM, for one, calls its verdict is_watermarked.
+_MAY_BE_VERDICT = (
+    r"^(is|has) |watermarked|\b(pred|detect|verdict|result|output|guess|decision|flag)"
+)
+# Worked out from scores, and not a detector's answer about one text.
+_DERIVED = (
+    r"\b(av[ae]rage|avg|mean|median|std|sd|min|max|sum|total|drop|delta|diff|difference|change|"
+    r"gain|loss|threshold|rate|ratio|rank)\b"
+)
+_SETTING = (
+    r"^(set|dataset|data set|split|subset|scheme|method|algorithm|model|detector|language|lang|"
+    r"experiment|run|strength|temperature|gamma|delta)( name)?$"
+)
+_SUMMARY = r"\b(summary|summaries|totals?|means?|averages?|stats|statistics|overview|metrics)\b"
 
 
 def suggest(columns: Sequence[str]) -> dict[str, list[str]]:
@@ -31,6 +49,39 @@ def suggest(columns: Sequence[str]) -> dict[str, list[str]]:
                 suggestions[part].append(name)
                 del left[name]
     return suggestions
+
+
+def may_be_verdict(column: str) -> bool:
+    return bool(re.search(_MAY_BE_VERDICT, _words(column)))
+
+
+def is_derived(column: str) -> bool:
+    return bool(re.search(_DERIVED, _words(column)))
+
+
+def is_summary(table: str) -> bool:
+    return bool(re.search(_SUMMARY, _words(table)))
+
+
+def settings(columns: Sequence[str], lists: Sequence[str]) -> list[str]:
+    """The columns that may tell one experiment from another, whose rows must not be pooled."""
+    suggested = suggest(columns)
+    others = suggested["condition"][1:]
+    spoken_for = {name for names in suggested.values() for name in names}.difference(others)
+    # Where the scores are in lists, whatever stands beside a list describes its group.
+    are_grouped = bool(lists) and all(
+        name in lists or is_derived(name) for name in suggested["score"]
+    )
+    return [
+        name
+        for name in columns
+        if name not in spoken_for
+        and (
+            name in others
+            or re.search(_SETTING, _words(name))
+            or (are_grouped and name not in lists)
+        )
+    ]
 
 
 def _words(name: str) -> str:

@@ -24,8 +24,8 @@ class Reading:
     examples: Examples
     # How many rows were read from each file.
     rows: Counter[str] = field(default_factory=Counter)
-    # The file and number of each last row that equals a statistic, quite possibly by luck.
-    possible_summaries: list[tuple[str, int]] = field(default_factory=list)
+    # Each last row that equals a statistic, quite possibly by luck.
+    possible_summaries: list[Doubt] = field(default_factory=list)
 
 
 def read(sources: dict[str, Source], mapping: Mapping, report: Callable[[float], None]) -> Reading:
@@ -41,9 +41,9 @@ def read(sources: dict[str, Source], mapping: Mapping, report: Callable[[float],
             reading.rows[name] += count
             source.budget.spend(rows=count)
             report((done + source.share_read) / len(plan))
-        found, possible = doubts.by_arithmetic(tables=len(plan))
-        doubted += doubts.by_looks() + found
-        reading.possible_summaries += [(name, row) for row in possible]
+        found, possible = doubts.find(tables=len(plan))
+        doubted += found
+        reading.possible_summaries += possible
     if doubted:
         raise Doubtful(doubted)
     for index, truth_file in examples.truth_files.items():

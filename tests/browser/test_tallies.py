@@ -10,12 +10,13 @@ from records.domain.examples import example
 from tests.browser.checks import assert_sound
 from tests.servers import new_installation
 from tests.tally.files import RESULTS
-from tests.web.tallies.steps import with_form_keys
+from tests.web.tallies.evaluator import counts_expected, counts_shown, uploads
+from tests.web.tallies.steps import Steps
 
 PASSWORD = "seven conditions of text"
 SECRET = "Zanzibar"
 
-COUNTED = ("key", "counts", "unresolved", "paired", "token_lengths", "controls_transformed")
+COUNTED = ("counts", "unresolved", "paired", "token_lengths", "controls_transformed")
 
 
 @pytest.fixture(scope="module")
@@ -84,10 +85,14 @@ def assert_saves_the_example(page, site):
     expect(page.get_by_text("The counts are in this draft")).to_be_visible()
     draft = site.api("reporter").get(f"evaluations/{page.url.split('/')[-2]}").json()["document"]
     assert draft["threshold"] == {"operator": ">", "value": 3}
-    conditions = {each["key"]: each for each in draft["conditions"]}
+    # The file's names for its conditions are the example's keys.
+    conditions = {each["name"]: each for each in draft["conditions"]}
     assert len(conditions) == 7
-    for expected in with_form_keys(example("kgw")["conditions"]):
+    for expected in example("kgw")["conditions"]:
         found = conditions[expected["key"]]
+        if "paired" in found:
+            assert found["paired"]["baseline"] == conditions["baseline"]["key"]
+            found["paired"]["baseline"] = "baseline"
         assert {k: found.get(k) for k in COUNTED} == {k: expected.get(k) for k in COUNTED}
         for cohort in ("positives", "controls"):
             assert found.get("not_run", {}).get(cohort) == expected.get("not_run", {}).get(cohort)
@@ -156,6 +161,40 @@ def test_a_secret_in_an_unmapped_column_is_in_no_file_or_log_afterwards(visit, s
     assert site.server.log in files
     for text in (SECRET, "Must have at least"):
         assert [path for path, content in files.items() if text.encode() in content] == []
+
+
+class InChromium(Steps):
+    """The same steps, with the answers put into a real page and sent by its own button."""
+
+    FILL = """answers => {
+        for (const input of document.querySelector("main form").elements) {
+            const sent = answers.filter(([name]) => name === input.name).map(([, value]) => value);
+            if (/radio|checkbox/.test(input.type)) input.checked = sent.includes(input.value);
+            else if (sent.length) input.value = sent[0];
+        }
+    }"""
+
+    def __init__(self, page):
+        self.page = page
+
+    def press(self, button):
+        if button != "Upload":
+            self.page.evaluate(self.FILL, self.sent())
+        with self.page.expect_navigation():
+            self.page.get_by_role("button", name=button, exact=True).click()
+        self.page.wait_for_selector("main:not(:has(progress)) h1")
+        self.page.wait_for_load_state()
+        return self.read(self.page.content())
+
+
+def test_the_suggestions_never_miscount_an_example_file(visit, site):
+    tab, found, expected = InChromium(visit()), {}, {}
+    for names, (folder, case) in uploads().items():
+        tab.page.goto(f"{site.url}/desk/tallies")
+        tab.page.get_by_label("Result files").set_input_files([folder / n for n in case["files"]])
+        found[names] = counts_shown(tab.press("Upload"), case)
+        expected[names] = counts_expected(case)
+    assert found == expected
 
 
 def test_the_waiting_and_unreadable_pages_are_sound(page, sign_in, newsroom, live_server):

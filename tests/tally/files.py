@@ -12,6 +12,7 @@ from records.tally.mapping import parse_mapping
 from tests.outside import OUTSIDE
 
 RESULTS = Path(__file__).parents[1] / "data" / "results"
+SHAPES = RESULTS.with_name("shapes")
 SYNTHID = OUTSIDE / "synthid-attacks"
 
 HEADER = ["id", "label", "score", "text"]

@@ -87,3 +87,18 @@ def test_a_truth_that_may_be_the_verdict_gets_a_note(save):
     [note] = run(save("r.csv", rows), series=series)["notes"]
     assert note["code"] == "truth_equals_result"
     assert run(save("r.csv", rows + "3,true,1\n"), series=series)["notes"] == []
+
+
+def test_a_guessed_code_page_gets_a_note_that_shows_a_name(save):
+    rows = "id,label,score,edit\n1,marked,5,Résumé\n2,plain,0,Résumé\n"
+    [note] = run(save("r.csv", rows.encode("cp1252")), series={"condition": {"column": "edit"}})[
+        "notes"
+    ]
+    assert (note["code"], "'Résumé'" in note["message"]) == ("encoding_assumed", True)
+
+
+def test_a_file_cut_inside_its_last_score_gets_a_note(save):
+    rows = "label,score\nplain,0.25\n" + "marked,14.25\n" * 12
+    assert run(save("r.csv", rows[:-1]), series={"id": None})["notes"] == []
+    [note] = run(save("r.csv", rows[:-5]), series={"id": None})["notes"]
+    assert note["code"] == "file_may_be_cut"

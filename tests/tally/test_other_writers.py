@@ -24,7 +24,7 @@ TWO_TO_ONE = {"tp": 2, "fn": 1, "fp": 1, "tn": 2}
 
 
 def columns(path):
-    return [name for table in survey.tables(path.name, path) for name in table.columns]
+    return [name for table in survey.tables(survey.File(path.name, path)) for name in table.columns]
 
 
 def saved(write, *args, **kwargs):
@@ -195,7 +195,7 @@ def test_settings_keyed_by_name_do_not_compete_with_a_list_of_rows(save):
     means = {name: {"label": name, "score": 2.5} for name in ("marked", "plain")}
     path = save("r.json", json.dumps({"means": means, "items": RECORDS}))
     assert counts(path) == COUNTS
-    assert [table.name for table in survey.tables(path.name, path)] == ["items"]
+    assert [table.name for table in survey.tables(survey.File(path.name, path))] == ["items"]
 
 
 @pytest.mark.parametrize(
@@ -242,8 +242,8 @@ def test_parquet_takes_uuids_as_ids_and_ignores_odd_columns(save):
     table = pa.table(odd | {name: [row[name] for row in RECORDS] for name in ("label", "score")})
     path = save("r.parquet", saved(lambda file: parquet.write_table(table, file)))
     assert counts(path, series={"id": ["id", "when"]}) == COUNTS
-    found = survey.values(path.name, path, rows=None, column="id")
-    assert [value.text for value in found] == list(map(str, ids))
+    found = survey.values(survey.File(path.name, path), None, "id")
+    assert list(found) == list(map(str, ids))
 
 
 def test_parquet_with_pandas_own_types_and_a_named_range_index(save):

@@ -16,7 +16,7 @@ ROWS_ONLY = delimited([list(record.values()) for record in PRIVATE])
 
 def everything_said(path):
     said = []
-    for ask in (lambda: run(path), lambda: survey.tables(path.name, path)):
+    for ask in (lambda: run(path), lambda: survey.tables(survey.File(path.name, path))):
         try:
             said.append(repr(ask()))
         except Invalid as error:
@@ -110,25 +110,25 @@ def test_many_different_messages_become_a_few_reasons_with_the_same_total(save):
     ],
 )
 def test_column_names_are_found_past_a_wide_title_numbers_and_notes(content, columns, save):
-    assert survey.tables("r.csv", save("r.csv", content))[0].columns == columns
+    assert survey.tables(survey.File("r.csv", save("r.csv", content)))[0].columns == columns
 
 
 def test_the_survey_lists_tables_and_dotted_column_names(save):
     nested = [{"id": 1, "result": {"z": 2.5, "spans": [1]}}] * 2
     path = save("r.json", json.dumps({"items": nested, "marked": [1.5]}))
-    found = [(table.name, table.columns) for table in survey.tables("r.json", path)]
+    found = [(table.name, table.columns) for table in survey.tables(survey.File("r.json", path))]
     assert found == [("items", ["id", "result.z", "result.spans"]), (".", ["marked"])]
 
 
 @pytest.mark.parametrize("title", ["", "Results\n", "Results,,,\n,,,\n", "Exported,2026\n"])
 def test_the_survey_finds_the_header_below_a_title(title, save):
-    assert survey.tables("r.csv", save("r.csv", title + CSV))[0].columns == HEADER
+    assert survey.tables(survey.File("r.csv", save("r.csv", title + CSV)))[0].columns == HEADER
 
 
 def test_the_survey_gives_the_labels_of_a_chosen_column(save):
     path = save("r.csv", CSV.replace("b,marked", "b, MARKED"))
-    found = survey.values("r.csv", path, rows=None, column="Label")
-    assert [(value.text, value.rows) for value in found] == [("marked", 4), ("plain", 2)]
+    found = survey.values(survey.File("r.csv", path), None, "Label")
+    assert list(found.items()) == [("marked", 4), ("plain", 2)]
 
 
 @pytest.mark.parametrize(
@@ -136,26 +136,26 @@ def test_the_survey_gives_the_labels_of_a_chosen_column(save):
 )
 def test_the_survey_writes_typed_labels_as_a_mapping_would(cells, labels, save):
     path = save("r.json", json.dumps([{"wm": cell} for cell in cells]))
-    found = survey.values("r.json", path, rows=None, column="wm")
-    assert [(value.text, value.rows) for value in found] == list(zip(labels, [2, 1], strict=True))
+    found = survey.values(survey.File("r.json", path), None, "wm")
+    assert list(found.items()) == list(zip(labels, [2, 1], strict=True))
 
 
 def test_the_survey_does_not_list_a_column_of_texts(save):
     path = save("r.csv", delimited([HEADER, *([*ROWS[0][:3], f"text {n}"] for n in range(201))]))
     with pytest.raises(Invalid, match="not a column of labels"):
-        survey.values("r.csv", path, rows=None, column="text")
+        survey.values(survey.File("r.csv", path), None, "text")
 
 
 def test_the_survey_lists_each_sheet_that_has_results(tmp_path):
     with pd.ExcelWriter(path := tmp_path / "r.xlsx") as book:
         pd.DataFrame(["About this run"]).to_excel(book, sheet_name="Notes", header=False)
         pd.DataFrame(RECORDS).to_excel(book, sheet_name="Scores", startrow=2)
-    found = [(table.name, table.columns) for table in survey.tables("r.xlsx", path)]
+    found = [(table.name, table.columns) for table in survey.tables(survey.File("r.xlsx", path))]
     assert found == [("Scores", ["Unnamed: 0", *HEADER])]
 
 
 def test_columns_are_suggested_by_name():
-    columns = survey.tables("kgw_long.csv", RESULTS / "kgw_long.csv")[0].columns
+    columns = survey.tables(survey.File("kgw_long.csv", RESULTS / "kgw_long.csv"))[0].columns
     assert suggest(columns) == {
         "id": ["example_id"],
         "truth": ["label"],

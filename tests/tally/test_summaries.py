@@ -127,17 +127,40 @@ HONEST = {
 }
 
 
-def false_refusals(score, tables, save, *, as_lists=False):
-    """How many honest tables are refused. Lists of different lengths are judged one by one."""
-    chance, refused = random.Random(14), 0
-    for _ in range(tables):
-        size = chance.choice([3, 5, 10, 30, 100])
-        sizes = {"marked": size, "plain": size + as_lists}
-        scores = {name: [score(chance) for _ in range(n)] for name, n in sizes.items()}
-        refused += bool(doubted(save("r.json", json.dumps(scores))))
-    return refused
-
-
 @pytest.mark.parametrize("score", HONEST.values(), ids=HONEST)
 def test_honest_random_tables_are_not_refused(score, save):
-    assert false_refusals(score, 30, save) == 0
+    chance = random.Random(14)
+    for size in [3, 5, 10, 30, 100] * 4:
+        scores = {name: [score(chance) for _ in range(size)] for name in ("marked", "plain")}
+        assert doubted(save("r.json", json.dumps(scores))) == []
+
+
+@pytest.mark.parametrize(
+    ("content", "rows"),
+    [
+        ("id,marked,plain\na,5,1\nb,6,2\nTotal,11,3\n", [4]),
+        ("id,marked,plain\na,5,1\n\nMean:,5,1\n,,\n", [4]),
+        ("id;marked;plain\n1;5;1\n2;6;2\nMittelwert;9,5;1,5\n", [4]),
+        ("id,marked,plain\nt1,5,1\nt2,6,2\n,7.5,1.5\n", [4]),
+        ("id,marked,plain\nt1,5,1\nt2,6,2\nSource: run 7,,\n", [4]),
+        ("id,marked,plain\nt1,5,1\nt2,6,2\nConfidential,,\n", [4]),
+        ("id,marked,plain\nt1,5,1\nt2,6,2\nt3,,\n", []),
+        ("author,marked,plain\nAda,5,1\nBo,7,3\nCy,6,2\nMax,7,3\n", [5]),
+        ("author,marked,plain\nAda,5,1\nBo,7,3\nCy,6,2\nMax,6,2\n", []),
+        ("pooling,marked,plain\nmean,5,1\nmean,7,3\nmean,9,2\n", []),
+        ("id,marked,plain\n" + "a,5,1\nb,7,2\nc,9,1\nd,5,4\nMean,6,2\n" * 3, [6, 11, 16]),
+    ],
+)
+def test_a_label_or_the_ids_stopping_give_a_row_away(content, rows, save):
+    assert doubted(save("r.csv", content)) == rows
+
+
+def test_a_summary_is_the_cause_of_its_missing_id(save):
+    path = save("r.csv", "id,marked,plain\nt1,5,1\nt2,6,2\n,5.5,1.5\n")
+    assert doubted(path, series=deciding(id=["id"])) == [4]
+
+
+def test_a_filter_hides_a_summary_only_if_it_leaves_it_out(save):
+    path = save("r.csv", "id,set,marked,plain\na,en,5,1\nb,de,6,2\nMean,de,9,1\n")
+    assert doubted(path, series=deciding(where={"set": ["de"]})) == [4]
+    assert doubted(path, series=deciding(where={"set": ["en"]})) == []

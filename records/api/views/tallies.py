@@ -7,7 +7,14 @@ from pydantic import BaseModel, Field
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.serializers import CharField, ChoiceField, JSONField, ListField, Serializer
+from rest_framework.serializers import (
+    CharField,
+    ChoiceField,
+    FloatField,
+    JSONField,
+    ListField,
+    Serializer,
+)
 
 from records.api.openapi import LOCATION, refusal
 from records.api.permissions import IsReporter, actor
@@ -46,11 +53,21 @@ class TallyNoteSerializer(Serializer[Any]):
     message = CharField()
 
 
+class TallyThresholdSerializer(Serializer[Any]):
+    operator = ChoiceField([">", "<"])
+    value = JSONField(help_text="The number that every condition's scores were compared with.")
+    target_false_positive_rate = FloatField()
+    chosen_on = ChoiceField(["separate_data", "test_set"])
+
+
 class TallyResultSerializer(Serializer[Any]):
     """What `dnwm tally` prints. The conditions can go in a draft as they are."""
 
     conditions = ListField(child=ConditionField())
     notes = TallyNoteSerializer(many=True)
+    threshold = TallyThresholdSerializer(
+        required=False, help_text="Only with `false_positive_rate`."
+    )
 
 
 class TallySerializer(Serializer[Any]):

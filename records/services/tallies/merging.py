@@ -37,6 +37,28 @@ def merge(documents: Sequence[Document], tallied: list[Condition]) -> list[Condi
     return [each for each in merged.values() if each.keys() - {"key"}]
 
 
+def stale_pairings(before: list[Condition], after: list[Condition]) -> list[Condition]:
+    """The conditions that were left as they were, paired with one whose positives have changed."""
+    old, new = ({each.get("key"): _positives(each) for each in c} for c in (before, after))
+    changed = {
+        key for key, counts in old.items() if counts != (None, None) and new.get(key) != counts
+    }
+    # By identity, because a condition that was counted again may have come out the same.
+    untouched = (each for each in after if any(each is other for other in before))
+    return [
+        each for each in untouched if "paired" in each and each["paired"].get("baseline") in changed
+    ]
+
+
+def unpaired(condition: Condition) -> Condition:
+    return {name: value for name, value in condition.items() if name != "paired"}
+
+
+def _positives(condition: Condition) -> tuple[int | None, int | None]:
+    counts = condition.get("counts", {})
+    return counts.get("tp"), counts.get("fn")
+
+
 def _matches(existing: list[Condition], tallied: list[Condition]) -> dict[str, int]:
     """By each tallied condition's key, the place of the draft's condition that it replaces."""
     tests: list[Callable[[Condition, Condition], bool]] = [

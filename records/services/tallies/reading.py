@@ -8,6 +8,8 @@ import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
+from typing import TYPE_CHECKING
 
 from django.db import DatabaseError
 from django.db.models import QuerySet
@@ -19,7 +21,12 @@ from records.selectors import tallies
 from records.selectors.tallies import STOPPED, Table, Task, Upload
 from records.services import jobs
 from records.services.tallies import storage
+from records.tally.feedback import Doubtful
+from records.tally.labels import label
 from records.tally.mapping import parse_mapping
+
+if TYPE_CHECKING:
+    from records.tally import survey
 
 SECONDS_BETWEEN_REPORTS = 0.5
 
@@ -83,6 +90,7 @@ def _attempt(task: Task, upload: Upload, job: Job) -> None:
         _TASKS[task](upload, _reporter(job))
     except Invalid as error:
         work.errors = error.problems
+        work.doubts = error.doubts if isinstance(error, Doubtful) else []
     except NotFound:
         raise
     except Exception as error:
@@ -108,43 +116,73 @@ def _reporter(job: Job) -> Report:
     return report
 
 
+def _files(upload: Upload) -> dict[str, "survey.File"]:
+    from records.tally import survey
+
+    paths = storage.paths(upload)
+    return {name: survey.File(name, path, upload.work.encoding) for name, path in paths.items()}
+
+
 def _find_tables(upload: Upload, report: Report) -> None:
     from records.tally import survey
 
-    found = []
-    for done, (name, path) in enumerate(storage.paths(upload).items()):
-        report(done / len(upload.work.names))
-        for table in survey.tables(name, path):
-            found.append(Table(file=name, rows=table.name, columns=table.columns))
-    upload.work.tables = found
-    if upload.work.mapping:
+    work, found = upload.work, []
+    for done, file in enumerate(_files(upload).values()):
+        report(done / len(work.names))
+        for table in survey.tables(file):
+            found.append(
+                Table(
+                    file=file.name,
+                    rows=table.name,
+                    columns=table.columns,
+                    lists=list(table.lists),
+                    settings=[] if work.mapping else survey.varying_settings(file, table),
+                )
+            )
+    work.tables = found
+    if work.mapping:
         _count(upload, report)
 
 
 def _find_values(upload: Upload, report: Report) -> None:
     from records.tally import survey
 
-    work, paths = upload.work, storage.paths(upload)
-    values: dict[int, dict[str, dict[str, int]]] = {
-        number: {column: {} for column in layout.label_columns}
-        for layout in work.layouts
-        for number in layout.tables
-    }
-    wanted = [(number, column) for number, columns in values.items() for column in columns]
-    for done, (number, column) in enumerate(wanted):
+    work, files = upload.work, _files(upload)
+
+    @cache
+    def values_of(number: int, column: str) -> dict[str, int]:
+        return survey.values(files[work.tables[number].file], work.tables[number].rows, column)
+
+    values: dict[int, dict[str, dict[str, int]]] = {}
+    words: dict[str, str] = {}
+    work.combinations = {}
+    wanted = [(layout, number) for layout in work.layouts for number in layout.tables]
+    for done, (layout, number) in enumerate(wanted):
         report(done / len(wanted))
-        table = work.tables[number]
-        found = survey.values(table.file, paths[table.file], rows=table.rows, column=column)
-        values[number][column] = {value.text: value.rows for value in found}
-    work.values = values
+        file, rows = files[work.tables[number].file], work.tables[number].rows
+        own = layout.own_label_columns
+        values[number] = {column: values_of(number, column) for column in own}
+        if layout.truth and layout.truth_table is not None:
+            values[number][layout.truth] = values_of(layout.truth_table, layout.truth)
+        if len(own) > 1 and layout.filters:
+            work.combinations[number] = survey.combinations(file, rows, own)
+        words = {label(w): w for w in survey.verdict_words(file, rows, layout.scores)} | words
+    work.values, work.verdict_words = values, list(words.values())
 
 
 def _count(upload: Upload, report: Report) -> None:
     from records.tally import engine
 
-    work = upload.work
-    work.result = engine.tally(storage.paths(upload), parse_mapping(work.mapping), report)
-    work.conditions = [condition["name"] for condition in work.result["conditions"]]
+    work, paths = upload.work, storage.paths(upload)
+    mapping = parse_mapping(work.mapping)
+    if upload.tally.interface == Interface.API:
+        work.result = engine.tally(paths, mapping, report)
+        return
+    work.result, work.preview = engine.tally_with_preview(paths, mapping, report)
+    work.doubts = work.preview.doubts
+    if not work.conditions:
+        names = [condition["name"] for condition in work.result["conditions"]]
+        work.conditions = names + ([mapping.calibration] if mapping.calibration else [])
 
 
 _TASKS = {Task.FIND_TABLES: _find_tables, Task.FIND_VALUES: _find_values, Task.COUNT: _count}

@@ -19,14 +19,19 @@ from records.selectors.tallies import Layout, Task, Upload, Work
 from records.services import jobs
 from records.services.actors import Actor
 from records.services.tallies import storage
+from records.tally.feedback import Doubt, Preview
 from records.tally.limits import MAX_FILES, MAX_SERIES
-from records.tally.mapping import Series, parse_mapping
+from records.tally.mapping import Encoding, Series, parse_mapping
 
 OVERTAKEN = "This tally was changed in another window. Check this page and send it again."
 
 
 class _Files(Shape):
     files: list[Text]
+
+
+class _Encoding(Shape):
+    encoding: Encoding | None = None
 
 
 class _Series(Shape):
@@ -40,6 +45,7 @@ def start(*, files: Sequence["File[Any]"], mapping: bytes | None, actor: Actor) 
     work = Work(names=_names(files), task=Task.FIND_TABLES if is_guided else Task.COUNT)
     if mapping is not None or not is_guided:
         work.mapping = _read(mapping or b"")
+        work.encoding = work.mapping.get("encoding")
     try:
         storage.store(tally.pk, files)
         storage.save(tally.pk, work)
@@ -52,8 +58,16 @@ def start(*, files: Sequence["File[Any]"], mapping: bytes | None, actor: Actor) 
     return Upload(tally, work)
 
 
+def choose_encoding(*, tally_id: str, encoding: str | None, actor: Actor) -> Upload:
+    """Start again, because every name in the files may now read differently."""
+    request = parse(_Encoding, {"encoding": encoding})
+    with own(tally_id, actor) as upload:
+        work = Work(names=upload.work.names, encoding=request.encoding)
+        return _carry_on(Upload(upload.tally, work), Task.FIND_TABLES)
+
+
 def choose_columns(*, tally_id: str, layouts: list[Layout], actor: Actor) -> Upload:
-    """Only now are any cells read, and only those of the columns chosen as labels."""
+    """Only now are any cells kept, and only the labels in the columns that were chosen."""
     if sum(len(layout.tables) * len(layout.scores) for layout in layouts) > MAX_SERIES:
         raise invalid("", "too_long", f"Choose no more than {MAX_SERIES} columns of scores in all.")
     with own(tally_id, actor) as upload:
@@ -77,7 +91,22 @@ def count(*, tally_id: str, rule: dict[str, Any], actor: Actor) -> Upload:
     with own(tally_id, actor) as upload:
         if not upload.work.conditions:
             raise Conflict(OVERTAKEN)
-        upload.work.mapping = _checked(rule | {"series": upload.work.mapping["series"]})
+        settled = {"series": upload.work.mapping["series"], "encoding": upload.work.encoding}
+        upload.work.mapping = _checked(rule | settled)
+        return _carry_on(upload, Task.COUNT)
+
+
+def decide_rows(
+    *, tally_id: str, job: object, skip: list[Doubt], keep: list[Doubt], actor: Actor
+) -> Upload:
+    """Count again without some doubted rows, and with others. `job` is the one that was shown."""
+    with own(tally_id, actor) as upload:
+        if str(job) != str(upload.tally.job_id) or "operator" not in upload.work.mapping:
+            raise Conflict(OVERTAKEN)
+        for index, series in enumerate(upload.work.mapping["series"]):
+            for name, doubts in (("skip_rows", skip), ("keep_rows", keep)):
+                series[name] = sorted({each.row for each in doubts if index in each.series})
+        upload.work.mapping = _checked(upload.work.mapping)
         return _carry_on(upload, Task.COUNT)
 
 
@@ -94,6 +123,7 @@ def own(tally_id: str, actor: Actor) -> AbstractContextManager[Upload]:
 def _carry_on(upload: Upload, task: Task | None) -> Upload:
     work = upload.work
     work.task, work.attempts, work.result, work.errors = task, 0, None, []
+    work.preview, work.doubts = Preview(), []
     if task:
         upload.tally.job = jobs.enqueue(Job.Kind.TALLY)
         upload.tally.save()

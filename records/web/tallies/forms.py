@@ -1,23 +1,19 @@
-"""The forms on either side of the mapping's first two steps."""
+"""The first and last forms of a tally."""
 
 from typing import Any
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.http import QueryDict
-from django.utils.text import slugify
 
-from records.domain import labels
 from records.domain.formatting import count
 from records.domain.parsing import MAX_BODY_BYTES
 from records.domain.problems import Invalid
 from records.models import Evaluation
-from records.selectors.tallies import Upload, Work
-from records.tally.labels import label
-from records.web.forms import Checkbox, Number, PageForm, Radios, Select, Text
-from records.web.tallies.questions import Questions, options, picked_one, token
+from records.selectors.tallies import Upload
+from records.web.forms import Checkbox, PageForm, Select, Text
+from records.web.tallies.questions import Questions
 
-NO_BASELINE = "none"
 PROBLEMS_SHOWN = 10
 
 
@@ -28,7 +24,8 @@ class _ManyFiles(forms.FileInput):
 class UploadForm(PageForm):
     results = Text(
         "Result files",
-        hint="CSV, TSV, JSON, JSON Lines, Excel (.xlsx) or Parquet. If the results are in "
+        hint="CSV, TSV, JSON, JSON Lines, Excel (.xlsx), Parquet, NumPy or a score on each line, "
+        "gzipped or not. If the results are in "
         "several files, choose them all at once.",
         widget=_ManyFiles(),
     )
@@ -52,56 +49,6 @@ class UploadForm(PageForm):
                 self.add_error("mapping", place + problem.detail)
 
 
-class ThresholdForm(Questions):
-    operator = Radios(
-        "Which scores count as detected?",
-        labels.choices("threshold/operator"),
-        hint="A z-score usually has to be above the threshold, and a p-value below it.",
-    )
-    value = Number(
-        "Threshold",
-        hint="The one that the test used, such as 4 or 0.001. Leave it blank for yes or no.",
-        inputmode="text",
-    )
-    baseline = Select(
-        "Baseline",
-        {},
-        hint="The unedited texts. Each other condition is compared with them, text by text.",
-    )
-    reuse_baseline_controls = Checkbox(
-        "Where a condition has no unwatermarked texts, use the baseline’s",
-        hint="The record will say that those controls did not go through the edit.",
-    )
-
-    def __init__(self, data: QueryDict | None, work: Work) -> None:
-        super().__init__(data, work)
-        self.initial = work.mapping | {"baseline": self._earlier_baseline()}
-        if len(work.conditions) > 1:
-            choices = {"": "Choose one", **options(work.conditions)}
-            choices[NO_BASELINE] = "None: do not compare the conditions"
-            self.fields["baseline"].widget.choices = choices.items()
-        else:
-            del self.fields["baseline"], self.fields["reuse_baseline_controls"]
-
-    def rule(self) -> dict[str, Any]:
-        if "baseline" not in self.fields:
-            return self.answers()
-        field = self["baseline"]
-        baseline = picked_one(field, self.work.conditions)
-        self.insist(field, baseline or field.data == NO_BASELINE, "Choose one, or None.")
-        self.require_answers()
-        return self.answers() | {"baseline": baseline}
-
-    def _earlier_baseline(self) -> str | None:
-        """A saved mapping may give the condition's key rather than its name."""
-        given = self.work.mapping.get("baseline")
-        if given is None:
-            return NO_BASELINE if "operator" in self.work.mapping else None
-        names = [name for name in self.work.conditions if label(name) == label(given)]
-        names += [name for name in self.work.conditions if slugify(name) == given]
-        return token(names[0]) if names else None
-
-
 class AcceptForm(Questions):
     def __init__(self, data: QueryDict | None, upload: Upload, drafts: list[Evaluation]) -> None:
         super().__init__(data, upload.work)
@@ -117,6 +64,21 @@ class AcceptForm(Questions):
                 hint="Nothing in the files can show this. If you need to check, you can confirm "
                 "it in the draft.",
             )
+        self.fields["counted_by"] = Text(
+            "Who applied this threshold, if it was not the tester?",
+            hint="If you chose it yourself for someone else’s scores, give your name or the "
+            "newsroom’s. Otherwise the record credits the tester with this threshold and these "
+            "counts.",
+            optional=True,
+        )
+        self.fields["keep_files"] = Checkbox(
+            "Keep the files, to count them again at another threshold",
+            hint="Your answers are kept too. Everything is still deleted at the time given below.",
+        )
+        if data and data.get("draft"):
+            self.fields["unpair"] = Checkbox(
+                "Remove the draft’s text-by-text comparisons with the baseline’s old counts"
+            )
         if drafts:
             self.fields["draft"] = Select(
                 "Where should the counts go?",
@@ -127,7 +89,8 @@ class AcceptForm(Questions):
             )
 
     def acceptance(self) -> dict[str, Any]:
-        sent = {name: self.data.get(name) for name in ("job", "same_examples", "draft")}
+        names = ("job", "same_examples", "draft", "counted_by", "keep_files", "unpair")
+        sent = {name: self.data.get(name) for name in names}
         return sent | {"reasons": [field.data or "" for field in self.reasons]}
 
 

@@ -12,7 +12,7 @@ from records.selectors.tallies import Layout, Work
 from records.tally.labels import label
 from records.tally.suggestions import suggest
 from records.web.forms import Radios, Select, Text
-from records.web.tallies import naming, recall
+from records.web.tallies import initial, naming
 from records.web.tallies.questions import Questions, options, picked_one, title, token
 from records.web.tallies.values import COHORTS, Values, typed
 
@@ -39,6 +39,7 @@ class Row:
 class MeaningsForm(Questions):
     def __init__(self, data: QueryDict | None, work: Work) -> None:
         super().__init__(data, work)
+        self.suggested_names = _suggested_names(work)
         self.groups = [Group(self, layout) for layout in work.layouts]
         self._named: list[Named] = []
 
@@ -62,9 +63,30 @@ class MeaningsForm(Questions):
         fields = {
             f"/series/{index}/condition": f"/{names[0].name}"
             for index, (_, names) in enumerate(self._named)
+            if names
         }
         moved = (replace(p, pointer=fields.get(p.pointer, p.pointer)) for p in invalid.problems)
         super().add_problems(Invalid(dict.fromkeys(moved)))
+
+
+def _suggested_names(work: Work) -> dict[tuple[int, str], str]:
+    """A condition's name for each table and column of scores that no column names."""
+    names = {
+        (number, score): naming.condition(
+            work.tables[number],
+            score,
+            by_table=len(layout.tables) > 1 or len(work.layouts) > 1,
+            by_score=len(layout.scores) > 1,
+            mixed=bool(layout.truth),
+        )
+        for layout in work.layouts
+        if not layout.condition
+        for number in layout.tables
+        for score in layout.scores
+    }
+    if any(layout.truth or layout.condition for layout in work.layouts):
+        return names
+    return dict(zip(names, naming.share_baseline(list(names.values())), strict=True))
 
 
 class Group:
@@ -76,8 +98,8 @@ class Group:
         self.titles = list(map(title, self.tables.values()))
         self.columns = self.tables[layout.tables[0]].columns
         self._suggested = suggest(self.columns)
-        self._recalled = recall.series(form.work, layout.tables)
-        self._was = [each for found in self._recalled.values() for each in found]
+        self._earlier = initial.series(form.work, layout.tables)
+        self._was = [each for found in self._earlier.values() for each in found]
         self.values = Values(form, layout, self._was)
         self._rows: dict[tuple[int, str], Row] = {}
         self._extras: dict[str, Row] = {}
@@ -90,7 +112,7 @@ class Group:
             hint="Neither counts as a miss, and a blank beside an error message is always "
             "unresolved. If no score is blank, either answer gives the same counts.",
         )
-        self.blank = self._ask("blank", (), radios, recall.agreed(s.blank for s in self._was))
+        self.blank = self._ask("blank", (), radios, initial.agreed(s.blank for s in self._was))
 
     @property
     def rows(self) -> list[Row]:
@@ -121,20 +143,22 @@ class Group:
                 "id": self.layout.id,
                 "control_kind": self.layout.control_kind,
                 "blank": self.blank.data,
+                **initial.decided_rows(self._earlier[number], self.tables[number], score),
                 **{part: picked_one(select, self.columns) for part, select in extras.items()},
             }
-            for rest, names in self._conditions(row):
+            for rest, names in self._conditions(row, number):
                 if self.values.any_in(number, rest["where"]):
                     yield series | rest, names
 
     def _truth(self, row: Row) -> object:
         if not self.layout.truth:
             return row.fields["truth"].data
-        return {"column": self.layout.truth} | {
-            each: self.values.labelled(each) for each in COHORTS
-        }
+        place = self.layout.truth_table
+        file = None if place is None else self.form.work.tables[place].file
+        labels = {each: self.values.labelled(each) for each in COHORTS}
+        return {"file": file, "column": self.layout.truth} | labels
 
-    def _conditions(self, row: Row) -> Iterator[Named]:
+    def _conditions(self, row: Row, table: int) -> Iterator[Named]:
         """A column names the conditions itself, until they are renamed and need a series each."""
         values = self.values
         if not self.layout.condition:
@@ -144,26 +168,26 @@ class Group:
             for each in values.kept:
                 yield {"condition": typed(each.name), "where": values.where([each])}, [each.name]
         else:
-            column, names = {"column": self.layout.condition}, [each.name for each in values.kept]
+            column = {"column": self.layout.condition}
+            # A filter may leave none of a condition's rows.
+            names = [
+                each.name for each in values.kept if values.any_in(table, values.where([each]))
+            ]
             yield {"condition": column, "where": values.where(values.kept)}, names
 
     def _ask_row(self, number: int, score: str) -> Row:
         table, layout, about = self.tables[number], self.layout, (number, score)
         by_table, by_score = len(self.tables) > 1, len(layout.scores) > 1
         row = Row(", ".join([title(table)] * by_table + [score] * (by_score or not by_table)))
-        was = [each for each in self._recalled[number] if recall.same(each.score, score)]
+        was = [each for each in self._earlier[number] if initial.same(each.score, score)]
         if not layout.truth:
-            cohort = recall.agreed(each.truth for each in was)
+            cohort = initial.agreed(each.truth for each in was)
             row.fields["truth"] = self._ask(
                 "cohort", about, Select("Sort of text", COHORTS), cohort
             )
         if not layout.condition:
-            name = recall.agreed(each.condition for each in was) or naming.condition(
-                table,
-                score,
-                by_table=by_table or (bool(layout.truth) and len(self.form.work.layouts) > 1),
-                by_score=by_score,
-                mixed=bool(layout.truth),
+            name = (
+                initial.agreed(each.condition for each in was) or self.form.suggested_names[about]
             )
             text = Text("Condition", autocomplete="off")
             row.fields["name"] = self._ask("condition", about, text, name)
@@ -171,16 +195,16 @@ class Group:
 
     def _ask_extras(self, score: str) -> Row:
         row = Row(f"Beside {score}")
-        was = [each for each in self._was if recall.same(each.score, score)]
+        was = [each for each in self._was if initial.same(each.score, score)]
         has_room = len(self.layout.scores) * len(self.columns) <= MOST_OPTIONS
         for part, wording in EXTRAS.items():
             likely = self._suggested[part]
             name = getattr(was[0], part) if was else naming.beside(score, likely)
-            chosen = recall.spelt_one(self.columns, name)
+            chosen = initial.spelt_one(self.columns, name)
             offered = self.columns if has_room else filter(None, [chosen, *likely[:10]])
             select = Select(wording, options(offered), blank="No such column")
             row.fields[part] = self._ask(part, score, select, chosen and token(chosen))
         return row
 
-    def _ask(self, part: str, about: object, question: Text, initial: object) -> BoundField:
-        return self.form.ask(part, (self.layout.tables[0], about), question, initial)
+    def _ask(self, part: str, about: object, question: Text, answer: object) -> BoundField:
+        return self.form.ask(part, (self.layout.tables[0], about), question, answer)

@@ -10,7 +10,7 @@ from records.selectors.tallies import Layout
 from records.tally.labels import label
 from records.tally.mapping import Series
 from records.web.forms import Checkbox, Checkboxes, Radios, Text
-from records.web.tallies import recall
+from records.web.tallies import initial
 from records.web.tallies.questions import Questions, picked, token
 
 COHORTS = {"positive": "Watermarked", "control": "Not watermarked"}
@@ -29,6 +29,9 @@ class Values:
     def __init__(self, form: Questions, layout: Layout, was: list[Series]) -> None:
         self.form, self.layout, self._was = form, layout, was
         self._found = {column: self._in_all_tables(column) for column in layout.label_columns}
+        # Rows can only be filtered by a column of their own file.
+        is_own = layout.truth_table is None
+        self._cohort_choices = COHORTS | ({initial.LEFT_OUT: "Leave out"} if is_own else {})
         self.cohorts = self._ask_cohorts(layout.truth) if layout.truth else {}
         self.conditions = self._ask_conditions(layout.condition) if layout.condition else []
         self.filters = {column: self._ask_filter(column) for column in layout.filters}
@@ -44,7 +47,7 @@ class Values:
     def insist(self) -> None:
         insist = self.form.insist
         for radios in self.cohorts.values():
-            insist(radios, radios.data in (*COHORTS, recall.LEFT_OUT), "Say what these texts are.")
+            insist(radios, radios.data in self._cohort_choices, "Say what these texts are.")
         for first in self.conditions[:1]:
             insist(first.kept, self.kept, "Tick at least one condition.")
         for each in self.kept:
@@ -69,6 +72,9 @@ class Values:
         return where
 
     def any_in(self, table: int, where: dict[str, list[str]]) -> bool:
+        if combinations := self.form.work.combinations.get(table):
+            wanted = {column: set(map(label, values)) for column, values in where.items()}
+            return any(all(each[c] in wanted[c] for c in wanted) for each in combinations)
         found = self.form.work.values[table]
         return all(
             set(map(label, values)) & set(map(label, found[column]))
@@ -76,13 +82,13 @@ class Values:
         )
 
     def _ask_cohorts(self, column: str) -> dict[str, BoundField]:
-        choices = COHORTS | {recall.LEFT_OUT: "Leave out"}
+        choices = self._cohort_choices
         return {
             value: self._ask(
                 "truth",
                 (column, value),
                 Radios(_with_rows(value, rows), choices),
-                recall.cohort(self._was, column, value),
+                initial.cohort(self._was, column, value),
             )
             for value, rows in self._found[column].items()
         }
@@ -93,27 +99,28 @@ class Values:
             about = column, value
             box = Checkbox(_with_rows(value, rows))
             text = Text(f"Name for {_quoted(value)}", autocomplete="off")
-            kept = self._ask("kept", about, box, recall.is_kept(self._was, *about))
-            name = self._ask("name", about, text, recall.condition(self._was, *about))
+            kept = self._ask("kept", about, box, initial.is_kept(self._was, *about))
+            name = self._ask("name", about, text, initial.condition(self._was, *about))
             conditions.append(Condition(value, kept, name))
         return conditions
 
     def _ask_filter(self, column: str) -> BoundField:
         values = self._found[column]
         choices = {token(value): _with_rows(value, rows) for value, rows in values.items()}
-        was = [each for each in self._was if recall.spelt([column], each.where)]
-        kept = [token(value) for value in values if was and recall.is_kept(was, column, value)]
+        was = [each for each in self._was if initial.spelt([column], each.where)]
+        kept = [token(value) for value in values if was and initial.is_kept(was, column, value)]
         boxes = Checkboxes(f"Keep the rows whose {column} is", choices)
         return self._ask("filter", column, boxes, kept)
 
-    def _ask(self, part: str, about: object, question: Text, initial: object) -> BoundField:
-        return self.form.ask(part, (self.layout.tables[0], about), question, initial)
+    def _ask(self, part: str, about: object, question: Text, answer: object) -> BoundField:
+        return self.form.ask(part, (self.layout.tables[0], about), question, answer)
 
     def _in_all_tables(self, column: str) -> dict[str, int]:
         """The number of rows with each value, under its first spelling."""
         spellings: dict[str, str] = {}
         totals: dict[str, int] = {}
-        for number in self.layout.tables:
+        is_shared = self.layout.truth_table is not None and column == self.layout.truth
+        for number in self.layout.tables[:1] if is_shared else self.layout.tables:
             for text, rows in self.form.work.values[number][column].items():
                 value = spellings.setdefault(label(text), text)
                 totals[value] = totals.get(value, 0) + rows

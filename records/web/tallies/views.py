@@ -6,6 +6,9 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.timesince import timeuntil
 from django.views.decorators.http import require_POST, require_safe
 
 from records.domain.bases import is_counted
@@ -19,15 +22,18 @@ from records.tally import limits
 from records.web.forms import PageForm
 from records.web.outcomes import attempt, form_page, posted
 from records.web.staff import View, actor, signed_in, staff
-from records.web.tallies import advice, readout
+from records.web.tallies import advice, presenters
 from records.web.tallies.columns import ColumnsForm
-from records.web.tallies.forms import AcceptForm, ThresholdForm, UploadForm
+from records.web.tallies.forms import AcceptForm, UploadForm
 from records.web.tallies.meanings import MeaningsForm
+from records.web.tallies.rows import RowsForm, doubted_rows
+from records.web.tallies.threshold import ThresholdForm
 
 STEPS = {
     "columns": "Columns",
     "meanings": "Meanings",
     "threshold": "Threshold",
+    "rows": "Rows",
     "preview": "Counts",
 }
 
@@ -72,6 +78,8 @@ def of_upload(step: str | None = None) -> Callable[[Page], View]:
 @require_safe
 def resume(request: HttpRequest, upload: Upload) -> HttpResponse:
     """The progress of the work, or else the step that it leads to."""
+    if upload.is_busy and "HX-Request" not in request.headers:
+        upload = selectors.wait_briefly(upload)
     if upload.is_busy:
         return render(request, "tallies/progress.html", {"upload": upload})
     steps = _open_steps(upload)
@@ -80,7 +88,8 @@ def resume(request: HttpRequest, upload: Upload) -> HttpResponse:
     if not steps:
         return render(request, "tallies/unreadable.html", {"errors": _errors(upload)})
     wanted = [step for step in map(advice.step, upload.errors) if step in steps]
-    return redirect(f"tally_{wanted[0] if wanted else steps[-1]}", upload.id)
+    last = [step for step in steps if step != "rows"][-1]
+    return redirect(f"tally_{wanted[0] if wanted else last}", upload.id)
 
 
 @of_upload("columns")
@@ -88,6 +97,10 @@ def columns(request: HttpRequest, upload: Upload) -> HttpResponse:
     form = ColumnsForm(posted(request), upload.work)
 
     def choose() -> Upload:
+        if form.chosen_encoding != upload.work.encoding:
+            return tallies.choose_encoding(
+                tally_id=upload.id, encoding=form.chosen_encoding, actor=actor(request)
+            )
         layouts = form.layouts()
         return tallies.choose_columns(tally_id=upload.id, layouts=layouts, actor=actor(request))
 
@@ -121,6 +134,22 @@ def threshold(request: HttpRequest, upload: Upload) -> HttpResponse:
     return _step_page(request, "threshold", form, upload)
 
 
+@of_upload("rows")
+def rows(request: HttpRequest, upload: Upload) -> HttpResponse:
+    form = RowsForm(posted(request), upload.work)
+
+    def decide() -> Upload:
+        skip, keep = form.decisions()
+        job = request.POST.get("job")
+        return tallies.decide_rows(
+            tally_id=upload.id, job=job, skip=skip, keep=keep, actor=actor(request)
+        )
+
+    if attempt(form, decide):
+        return redirect("tally", upload.id)
+    return _step_page(request, "rows", form, upload)
+
+
 @of_upload("preview")
 def preview(request: HttpRequest, upload: Upload) -> HttpResponse:
     user = signed_in(request)
@@ -132,9 +161,9 @@ def preview(request: HttpRequest, upload: Upload) -> HttpResponse:
         lambda: tallies.accept(tally_id=upload.id, data=form.acceptance(), actor=actor(request)),
     )
     if draft:
-        messages.success(request, "The counts are in this draft, and the files have been deleted.")
+        messages.success(request, _saved_message(upload, are_kept=form["keep_files"].data))
         return redirect("edit_evaluation", draft.pk)
-    shown = readout.of(upload.result or {}, upload.work.mapping)
+    shown = presenters.preview(upload.work)
     return _step_page(request, "preview", form, upload, **shown)
 
 
@@ -156,15 +185,20 @@ def abandon(request: HttpRequest, upload: Upload) -> HttpResponse:
 
 def _open_steps(upload: Upload) -> list[str]:
     work = upload.work
-    ready = (work.tables, work.values, work.conditions, work.result)
+    # A saved mapping's rows can be asked about before its conditions are known.
+    has_rows = "operator" in work.mapping and (work.result or work.errors) and doubted_rows(work)
+    ready = (work.tables, work.values, work.conditions, has_rows, work.result)
     return [step for step, has in zip(STEPS, ready, strict=True) if has and not upload.is_busy]
 
 
 def _step_page(
     request: HttpRequest, step: str, form: PageForm, upload: Upload, **context: Any
 ) -> HttpResponse:
+    are_open = _open_steps(upload)
     steps = [
-        (f"tally_{name}", STEPS[name], name == step, name in _open_steps(upload)) for name in STEPS
+        (f"tally_{name}", STEPS[name], name == step, name in are_open)
+        for name in STEPS
+        if name != "rows" or name in are_open
     ]
     errors = form.error_summary or _errors(upload)
     template = f"tallies/{step}.html"
@@ -172,7 +206,20 @@ def _step_page(
 
 
 def _errors(upload: Upload) -> list[tuple[str, str, str]]:
-    return [("", "", advice.message(problem)) for problem in upload.errors]
+    """Doubted rows are left out, because they are questions and have a step of their own."""
+    problems = [] if upload.work.doubts else upload.errors
+    return [("", "", advice.message(problem)) for problem in problems]
+
+
+def _saved_message(upload: Upload, *, are_kept: bool) -> str:
+    if not are_kept:
+        return "The counts are in this draft, and the files have been deleted."
+    return format_html(
+        'The counts are in this draft. For the next {}, you can <a href="{}">count the files '
+        "again at another threshold</a>.",
+        timeuntil(upload.expires_at),
+        reverse("tally_threshold", args=[upload.id]),
+    )
 
 
 def _gone(request: HttpRequest, tally_id: str) -> HttpResponse:

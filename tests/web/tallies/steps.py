@@ -118,7 +118,11 @@ class Steps(Tab):
 
     def _question(self, question, within):
         titles = [(e.all_text(), e) for e in self.elements if e.tag in ("label", "legend")]
-        start = next(n for n, (text, _) in enumerate(titles) if text.startswith(within))
+        start = next(
+            n
+            for n, (text, each) in enumerate(titles)
+            if each is within or text.startswith(str(within))
+        )
         return next(each for text, each in titles[start:] if text.startswith(question))
 
     def _input(self, label):
@@ -136,6 +140,14 @@ class Steps(Tab):
         self.seen.append(response.text)
         if self.address.startswith("/desk/tallies/"):
             self.tally_id = self.address.split("/")[3]
+        if self.has_worker and any(each.tag == "progress" for each in self.elements):
+            self.newsroom.work()
+            self.open(self.address)
+        return self
+
+    def read(self, markup):
+        """The first form is the step's own. The last deletes the upload."""
+        super().read(markup)
         forms = [e for e in self.elements if e.tag == "form"]
         self.form = next((f for f in forms if any(e.tag == "main" for e in f.ancestors())), None)
         fields = (e for e in self.elements if e.tag in ("input", "select"))
@@ -143,9 +155,6 @@ class Steps(Tab):
         for box in self.inputs:
             if box["type"] == "checkbox":
                 box.attributes.setdefault("value", "on")
-        if self.has_worker and any(each.tag == "progress" for each in self.elements):
-            self.newsroom.work()
-            self.open(self.address)
         return self
 
     def abandon(self):

@@ -66,7 +66,7 @@ def test_a_crash_is_reported_to_the_owner_alone_and_without_its_message(tab, mon
     def crash(files, mapping, progress):
         raise ValueError(files["scores.csv"].read_text())
 
-    monkeypatch.setattr(engine, "tally", crash)
+    monkeypatch.setattr(engine, "tally_with_preview", crash)
     tab.to_threshold(PRIVATE).count()
     assert "could not finish" in tab.problems
     assert tab["value"] == "4"
@@ -79,7 +79,7 @@ def test_a_task_that_keeps_killing_its_worker_is_given_up(tab, newsroom, monkeyp
     def die(*_):
         raise SystemExit
 
-    monkeypatch.setattr(engine, "tally", die)
+    monkeypatch.setattr(engine, "tally_with_preview", die)
     tab.to_threshold().has_worker = False
     tab.count()
     for _ in range(3):
@@ -126,20 +126,20 @@ def test_abandoning_stops_the_work_and_leaves_nothing_behind(tab, newsroom, uplo
         progress(0.5)
         finished.append(True)
 
-    monkeypatch.setattr(engine, "tally", count)
+    monkeypatch.setattr(engine, "tally_with_preview", count)
     assert tab.to_threshold().count().status == 404
     assert finished == list(uploads.iterdir()) == []
 
 
 def test_progress_is_shown_as_the_worker_reports_it(tab, monkeypatch):
-    pages, tally = [], engine.tally
+    pages, tally = [], engine.tally_with_preview
 
     def count(files, mapping, progress):
         progress(0.42)
         pages.append(tab.client.get(f"/desk/tallies/{tab.tally_id}").text)
-        return tally(files, mapping)
+        return tally(files, mapping, progress)
 
-    monkeypatch.setattr(engine, "tally", count)
+    monkeypatch.setattr(engine, "tally_with_preview", count)
     tab.to_threshold().count()
     assert 'value="42" max="100"' in pages[0]
 

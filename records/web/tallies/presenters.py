@@ -4,15 +4,24 @@ from typing import Any
 
 from records.domain.counts import COHORT_COUNTS
 from records.domain.metrics import rate, unresolved_total
+from records.selectors.tallies import Work
+from records.web.tallies import chart
 
 
-def of(result: dict[str, Any], mapping: dict[str, Any]) -> dict[str, Any]:
+def preview(work: Work) -> dict[str, Any]:
+    result, mapping = work.result or {}, work.mapping
     conditions = result["conditions"]
+    rule = mapping | result.get("threshold", {})
     names = {each["key"]: each["name"] for each in conditions}
     files = {file["name"]: file for each in conditions for file in each["evidence"]}
     return {
         "conditions": [each | {"cohorts": _cohorts(each)} for each in conditions],
-        "notes": [(names.get(note["condition"]), note["message"]) for note in result["notes"]],
+        "rule": rule,
+        "notes": [
+            *((None, message) for message in work.preview.warnings),
+            *((names.get(note["condition"]), note["message"]) for note in result["notes"]),
+        ],
+        "charts": [chart.panel(each, work.preview, rule) for each in work.preview.histograms],
         "baseline": next(
             (names[c["paired"]["baseline"]] for c in conditions if "paired" in c), None
         ),

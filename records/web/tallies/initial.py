@@ -43,6 +43,8 @@ def layout(work: Work, numbers: Sequence[int]) -> Layout | None:
     columns, own = work.tables[numbers[0]].columns, next(iter(read.values()))
     first = own[0]
     truth = first.truth.column if isinstance(first.truth, TruthColumn) else None
+    holders = (n for n, table in enumerate(work.tables) if same(table.file, first.truth_file))
+    holder = next(holders, None)
     # A filter that differs from series to series is what tells the conditions apart.
     varied = (
         name for name in first.where if any(_keeps(s, name) != _keeps(first, name) for s in own)
@@ -52,12 +54,21 @@ def layout(work: Work, numbers: Sequence[int]) -> Layout | None:
     return Layout(
         tables=list(read),
         scores=spelt(columns, (each.score for found in read.values() for each in found)),
-        truth=spelt_one(columns, truth),
+        truth=spelt_one(columns if holder is None else work.tables[holder].columns, truth),
+        truth_table=holder,
         condition=spelt_one(columns, condition),
         id=spelt(columns, first.id) if isinstance(first.id, list) else first.id,
         control_kind=spelt_one(columns, first.control_kind),
         filters=spelt(columns, (name for name in first.where if name not in (truth, condition))),
     )
+
+
+def decided_rows(was: Iterable[Series], table: Table, score: str) -> dict[str, list[int]]:
+    """The rows that were skipped or kept, unless they were those of another file."""
+    own = [s for s in was if same(s.score, score) and (not s.file or same(s.file, table.file))]
+    skipped = {row for each in own for row in each.skip_rows}
+    kept = {row for each in own for row in each.keep_rows} - skipped
+    return {"skip_rows": sorted(skipped), "keep_rows": sorted(kept)}
 
 
 def cohort(was: Iterable[Series], column: str, value: str) -> str | None:
