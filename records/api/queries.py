@@ -1,7 +1,6 @@
 """The query parameters that each read takes."""
 
 import re
-from datetime import date
 from typing import Annotated, Any, Literal, Self
 
 from django.http import HttpRequest
@@ -9,7 +8,7 @@ from pydantic import ConfigDict, Field, PlainValidator
 
 from records.domain import actions
 from records.domain.bases import Basis
-from records.domain.fields import Choice, PrivateText, Shape, Slug, described, refusal
+from records.domain.fields import Choice, Day, PrivateText, Shape, Slug, refusal
 from records.domain.parsing import parse
 from records.domain.problems import Invalid, Problem
 from records.models import Action, Job, State
@@ -33,15 +32,7 @@ def _whole(least: int, most: int) -> PlainValidator:
     return PlainValidator(read, json_schema_input_type=Annotated[int, Field(ge=least, le=most)])
 
 
-def _day(text: str) -> date:
-    # Near the ends of the calendar, a change of time zone overflows.
-    if not re.fullmatch(r"[12][0-9]{3}-[0-9]{2}-[0-9]{2}", text):
-        raise refusal("invalid", "Give a date as YYYY-MM-DD.")
-    return date.fromisoformat(text)
-
-
 Index = Annotated[int, _whole(0, LARGEST)]
-Day = Annotated[date, PlainValidator(_day), described("string", format="date")]
 _CURSOR = "Where the page starts. Take it from `next`."
 
 

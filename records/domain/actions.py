@@ -13,6 +13,7 @@ from records.domain.fields import (
     Address,
     Choice,
     Count,
+    Day,
     Flag,
     PastDate,
     PrivateText,
@@ -151,9 +152,19 @@ class CloseReport(Shape):
 
 class RecordQuery(Shape):
     q: Annotated[PrivateText, AfterValidator(_short_enough)] | None = Field(
-        None, description="Whole words, all of which must be in the record's main fields."
+        None,
+        description="Words or parts of names, all of which must be in the record's main fields.",
     )
     scheme: PrivateText | None = Field(None, description="The whole of `generator.scheme`.")
+    model: PrivateText | None = Field(None, description="The whole of `generator.model`.")
+    detector: PrivateText | None = Field(
+        None, description="The whole of `detector.implementation`."
+    )
+    detector_version: PrivateText | None = Field(
+        None, description="The whole of `detector.version`."
+    )
+    since: Day | None = Field(None, description="The first day of first publication to include.")
+    until: Day | None = Field(None, description="The last, in the newsroom's time zone.")
     kind: Choice[Literal[Kind, "undisclosed"]] | None = Field(None, description="Of any condition.")
     language: PrivateText | None = Field(None, description="The whole of `population.language`.")
     input_basis: Choice[Basis] | None = Field(

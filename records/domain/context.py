@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 
 from records.domain import readers
 from records.domain.declaration import About, Context, Need
-from records.domain.fields import Choice, KeyAlias, Number, Share, Text, refusal
+from records.domain.fields import Choice, KeyAlias, Number, Operator, Share, Text, refusal
 
 PUBLISH = Need.PUBLISH
 COMPARING_OPERATORS = (">", ">=", "<", "<=")
@@ -115,7 +115,7 @@ class Threshold(TypedDict, total=False):
         About("Statistic", PUBLISH, hint="What the detector measures. For example: z-score."),
     ]
     operator: Annotated[
-        Context[Choice[Literal[">", ">=", "<", "<=", "verdict"]]],
+        Context[Operator],
         About(
             "Detection rule",
             PUBLISH,

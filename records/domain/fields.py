@@ -3,8 +3,9 @@
 Their schemas state limits for input only: a redaction can lengthen stored text or break an address.
 """
 
+from datetime import date
 from enum import Enum, auto
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -16,9 +17,9 @@ from pydantic import (
     model_validator,
 )
 
-from records.domain import readers
+from records.domain import readers, spellings
+from records.domain.problems import refusal as refusal
 from records.domain.readers import UNDISCLOSED as UNDISCLOSED
-from records.domain.readers import refusal as refusal
 
 Document = dict[str, Any]
 T = TypeVar("T")
@@ -101,6 +102,7 @@ Date = Annotated[
     PlainValidator(readers.any_date),
     described("string", pattern=f"^{readers.DATE}$"),
 ]
+Day = Annotated[date, PlainValidator(readers.day), described("string", format="date")]
 Count = Annotated[
     int,
     Holds.COUNT,
@@ -139,6 +141,9 @@ Assertion = Annotated[
 Stated = Annotated[T, AfterValidator(_stated)]
 # Choice[Literal["a", "b"]] takes its words in any letter case.
 Choice = Annotated[T, Holds.CHOICE, BeforeValidator(readers.fold)]
+Operator = Annotated[
+    Choice[Literal[">", ">=", "<", "<=", "verdict"]], BeforeValidator(spellings.operator)
+]
 
 
 class Shape(BaseModel):

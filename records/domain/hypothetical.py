@@ -9,7 +9,7 @@ def prevalence(percentage: str | None) -> float | None:
     if percentage is None or readers.is_blank(percentage):
         return None
     try:
-        return readers.prevalence(readers.number(percentage.strip().removesuffix("%")) / 100)
+        return readers.prevalence(percentage.strip().removesuffix("%") + "%")
     except ValueError:
         detail = "Give a percentage above 0 and below 100, such as 0.5 or 10."
         raise invalid("/prevalence", "invalid", detail) from None

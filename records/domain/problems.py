@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from pydantic_core import PydanticCustomError
+
 
 @dataclass(frozen=True, slots=True)
 class Problem:
@@ -24,3 +26,8 @@ class Invalid(Exception):
 
 def invalid(pointer: str, code: str, detail: str) -> Invalid:
     return Invalid([Problem(pointer, code, detail)])
+
+
+def refusal(code: str, detail: str) -> PydanticCustomError:
+    """What a pydantic validator raises to give a problem its own code and message."""
+    return PydanticCustomError(code, "{detail}", {"detail": detail})

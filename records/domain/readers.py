@@ -7,10 +7,11 @@ import math
 import re
 import unicodedata
 from datetime import UTC, date, datetime, timedelta
+from decimal import Decimal
 from urllib.parse import urlsplit
 
-from pydantic_core import PydanticCustomError
-
+from records.domain import spellings
+from records.domain.problems import refusal
 from records.domain.secrecy import holds_secret, looks_secret
 
 UNDISCLOSED = "undisclosed"
@@ -19,6 +20,7 @@ MAX_COUNT = 10**9
 MAX_TEXT = 2000
 MAX_TITLE = 200
 EARLIEST_YEAR = 1990
+_LONGEST_NUMBER = 400
 SLUG = r"[a-z0-9_-]{1,100}"
 DATE = r"[0-9]{4}(-[0-9]{2}){0,2}"
 
@@ -32,11 +34,6 @@ _FLAGS = dict.fromkeys(["true", "yes", "on", "1"], True) | dict.fromkeys(
     ["false", "no", "off", "0"], False
 )
 _EARLIEST_TIME_ZONE = timedelta(hours=14)
-
-
-def refusal(code: str, detail: str) -> PydanticCustomError:
-    """What a pydantic validator raises to give a problem its own code and message."""
-    return PydanticCustomError(code, "{detail}", {"detail": detail})
 
 
 def normalise_text(text: str) -> str:
@@ -112,7 +109,7 @@ def slug(value: object) -> str:
 
 
 def address(value: object) -> str:
-    url = text(value)
+    url = spellings.address(text(value))
     # A record whose address was redacted must still be able to be corrected.
     if url == REDACTED:
         return url
@@ -128,9 +125,15 @@ def address(value: object) -> str:
     return parts.scheme + url[len(parts.scheme) :]
 
 
+def _short(typed: str) -> str:
+    if len(trimmed := typed.strip(_SPACES)) > _LONGEST_NUMBER:
+        raise refusal("invalid", "This is too long to be a number or a date.")
+    return trimmed
+
+
 def count(value: object) -> int:
     if isinstance(value, str):
-        value = _typed_count(value.strip(_SPACES).replace("−", "-"))
+        value = _typed_count(spellings.plain(_short(value)))
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     if type(value) is not int:
@@ -160,12 +163,12 @@ def _typed_count(typed: str) -> int | None:
 def number(value: object) -> float:
     """A double. A whole one is an int, so that 3, 3.0 and "3" are stored alike."""
     if isinstance(value, str):
-        typed = value.strip(_SPACES).lower().replace("−", "-")
+        typed = spellings.decimal(_short(value))
         if typed.endswith("%"):
             raise refusal("invalid", "Give a decimal, not a percentage: 0.01 for 1%.")
         value = float(typed) if _DECIMAL.fullmatch(typed) else None
     if isinstance(value, bool) or not isinstance(value, int | float) or value != value:
-        raise refusal("invalid", "Give a number with a full stop for decimals, such as 0.5.")
+        raise refusal("invalid", "Give a number, such as 0.5 or 1e-6.")
     if abs(value) >= 2**53:
         raise refusal("out_of_range", f"Give a number smaller in size than {2**53:,}.")
     return int(value) if value == math.floor(value) else value
@@ -177,14 +180,21 @@ def length(value: object) -> float:
     return tokens
 
 
+def _fraction(value: object) -> float:
+    if isinstance(value, str) and (typed := value.strip(_SPACES)).endswith("%"):
+        # In decimal, since 0.07 / 100 is not the double nearest to 0.0007.
+        return number(float(Decimal(repr(number(typed[:-1]))) / 100))
+    return number(value)
+
+
 def share(value: object) -> float:
-    if not 0 <= (result := number(value)) <= 1:
+    if not 0 <= (result := _fraction(value)) <= 1:
         raise refusal("out_of_range", "Give a share from 0 to 1, such as 0.01 for 1%.")
     return result
 
 
 def prevalence(value: object) -> float:
-    if not 0 < (result := number(value)) < 1:
+    if not 0 < (result := _fraction(value)) < 1:
         raise refusal("out_of_range", "Give a share above 0 and below 1, such as 0.01 for 1%.")
     return result
 
@@ -199,15 +209,11 @@ def flag(value: object) -> bool:
 
 def any_date(value: object) -> str:
     """A day, month or year."""
-    advice = "Give a real date with the year first: 2026-11-02, 2026-11 or 2026."
-    typed = matching(
-        str(value) if type(value) is int and 0 < value < 10**4 else value, DATE, advice
-    )
-    try:
-        first_day = date.fromisoformat(f"{typed}-01-01"[:10])
-    except ValueError:
-        raise refusal("invalid", advice) from None
-    if first_day.year < EARLIEST_YEAR:
+    if type(value) is int and 0 < value < 10**4:
+        value = str(value)
+    if not isinstance(value, str) or not (typed := spellings.date(_short(value))):
+        raise refusal("invalid", "Give a real date, such as 2 November 2026, 2026-11 or 2026.")
+    if int(typed[:4]) < EARLIEST_YEAR:
         raise refusal("out_of_range", f"Check the year. Give {EARLIEST_YEAR} or a later one.")
     return typed
 
@@ -218,3 +224,13 @@ def past_date(value: object) -> str:
     if typed > (datetime.now(UTC) + _EARLIEST_TIME_ZONE).date().isoformat():
         raise refusal("out_of_range", "This date is in the future. Give today's or an earlier one.")
     return typed
+
+
+def day(value: object) -> date:
+    """A whole date, for a filter. Near the calendar's ends, a change of time zone overflows."""
+    if isinstance(value, date):
+        return value
+    typed = spellings.date(_short(value)) if isinstance(value, str) else None
+    if not typed or not re.fullmatch(r"[12][0-9]{3}-[0-9]{2}-[0-9]{2}", typed):
+        raise refusal("invalid", "Give a date as YYYY-MM-DD.")
+    return date.fromisoformat(typed)

@@ -16,7 +16,7 @@ class SearchTerm(models.Model):
 
 
 class FilterValue(models.Model):
-    """A scheme or language that some record has, to offer as a filter."""
+    """A scheme, model, detector or language that some record has, to offer as a choice."""
 
     term = models.TextField(primary_key=True)
     field = models.CharField(max_length=16)

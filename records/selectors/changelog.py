@@ -29,7 +29,7 @@ def entries(
         earlier = ids.filter(time__lte=datetime.combine(until, time.max, zone))
         rows = rows.filter(pk__lte=Subquery(earlier.order_by("-time")[:1]))
     if evaluation_id:
-        # Asked in one breath, SQLite walks all of a person's entries to find the evaluation's few.
+        # A subquery, because SQLite otherwise picks the user index.
         rows = rows.filter(pk__in=ChangeLogEntry.objects.filter(evaluation=evaluation_id))
     return rows.select_related("user").order_by("-pk")
 

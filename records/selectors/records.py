@@ -3,18 +3,20 @@
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from datetime import date, datetime, time
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.db.models import Case, OuterRef, QuerySet, Subquery, When
 from django.db.models.functions import Length
 from django.db.models.lookups import IsNull, LessThanOrEqual
+from django.utils import timezone
 
 from records.domain import actions, bases, search
 from records.domain.parsing import parse
 from records.domain.refusals import NotFound
-from records.models import Evaluation, Export, FilterValue, SearchTerm
+from records.models import Edition, Evaluation, Export, FilterValue, SearchTerm
 from records.selectors.paging import Page, cut, walk
 from records.selectors.prepared import Argument, Prepared, prepare
 
@@ -28,6 +30,14 @@ BATCH = 200
 PAGE_BYTES = 16 * 2**20
 # No database holds a larger number, and SQLite cannot be asked about one.
 _LARGEST = 2**63 - 1
+
+
+class _Limits(NamedTuple):
+    """What narrows a search, besides the terms that a record must have."""
+
+    without: tuple[str, ...] = ()
+    since: date | None = None
+    until: date | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,14 +94,19 @@ def listed(
     query: Mapping[str, str], *, cursor: int | None, limit: int, counted_only: bool = False
 ) -> Page[Listed]:
     """As `newest_first`, for a caller that reads one export at a time."""
-    without = _UNCOUNTED if counted_only else ()
-    return _page(_rarest_first(_terms(query)), cursor, limit, without)
+    return _page(*_search(query, _UNCOUNTED if counted_only else ()), cursor, limit)
+
+
+def count(query: Mapping[str, str], *, most: int) -> int:
+    """How many match. It stops at `most`, so that a large register costs no more."""
+    terms, limits = _search(query)
+    return _within(_having(*terms), limits)[:most].count()
 
 
 def every(query: Mapping[str, str]) -> Iterator[Stored]:
     """Every match. A bad query raises at once, before anything is streamed."""
-    terms = _rarest_first(_terms(query))
-    return map(Listed.read, walk(lambda cursor: _page(terms, cursor, BATCH)))
+    terms, limits = _search(query)
+    return map(Listed.read, walk(lambda cursor: _page(terms, limits, cursor, BATCH)))
 
 
 def matching(terms: set[str]) -> QuerySet[SearchTerm]:
@@ -100,7 +115,7 @@ def matching(terms: set[str]) -> QuerySet[SearchTerm]:
 
 
 def filter_values(field: str) -> list[str]:
-    """The schemes or languages that records have, in alphabetical order."""
+    """The values of one of `search.filter_labels` that records have, in alphabetical order."""
     values = FilterValue.objects.filter(field=field).order_by("term")
     return list(values.values_list("label", flat=True)[:200])
 
@@ -118,12 +133,10 @@ def _edition_query() -> Prepared:
 
 
 @lru_cache
-def _page_query(terms: int, limit: int, without: tuple[str, ...]) -> Prepared:
+def _page_query(terms: int, limits: _Limits, limit: int) -> Prepared:
     matches = _having(*map(Argument, range(terms))).filter(record_id__lt=Argument(terms))
-    for term in without:
-        matches = matches.filter(IsNull(_same_record(term), True))
     # Cut before the join, or PostgreSQL goes through every earlier page to reach this one.
-    positions = matches.order_by("-record_id").values("record_id")[: limit + 1]
+    positions = _within(matches, limits).order_by("-record_id").values("record_id")[: limit + 1]
     rows = Evaluation.objects.filter(position__in=positions).order_by("-position")
     share = PAGE_BYTES // limit
     body = Case(When(LessThanOrEqual(Length("export__body"), share), then="export__body"))
@@ -137,9 +150,23 @@ def _one(query: Prepared, record_id: str, *more: int) -> Stored:
     raise NotFound("There is no such record.")
 
 
-def _terms(query: Mapping[str, str]) -> set[str]:
+def _search(query: Mapping[str, str], without: tuple[str, ...] = ()) -> tuple[list[str], _Limits]:
     given = {name: query[name] for name in actions.RecordQuery.model_fields if name in query}
-    return search.query_terms(parse(actions.RecordQuery, given).model_dump(exclude_none=True))
+    asked = parse(actions.RecordQuery, given)
+    terms = search.query_terms(asked.model_dump(exclude_none=True))
+    return _rarest_first(terms), _Limits(without, asked.since, asked.until)
+
+
+def _within(rows: QuerySet[SearchTerm], limits: _Limits) -> QuerySet[SearchTerm]:
+    for term in limits.without:
+        rows = rows.filter(IsNull(_same_record(term), True))
+    if limits.since or limits.until:
+        zone = timezone.get_current_timezone()
+        start = datetime.combine(limits.since or date(1000, 1, 1), time.min, zone)
+        end = datetime.combine(limits.until or date(3000, 1, 1), time.max, zone)
+        firsts = Edition.objects.filter(number=1, published_at__range=(start, end))
+        rows = rows.filter(record__in=firsts.values("evaluation__position"))
+    return rows
 
 
 def _rarest_first(terms: set[str]) -> list[str]:
@@ -166,11 +193,9 @@ def _same_record(term: str | Argument) -> Subquery:
     )
 
 
-def _page(
-    terms: list[str], cursor: int | None, limit: int, without: tuple[str, ...] = ()
-) -> Page[Listed]:
+def _page(terms: list[str], limits: _Limits, cursor: int | None, limit: int) -> Page[Listed]:
     before = _LARGEST if cursor is None else min(cursor, _LARGEST)
-    rows = _page_query(len(terms), limit, without)(*terms, before)
+    rows = _page_query(len(terms), limits, limit)(*terms, before)
     found = cut(rows, limit, lambda row: row[0])
     return Page([Listed(*row[1:]) for row in found.items], found.cursor)
 

@@ -1,6 +1,6 @@
 from django.db.models import Exists, OuterRef
 
-from records.domain import bases, search
+from records.domain import search
 from records.models import Evaluation, FilterValue, SearchTerm
 
 
@@ -8,10 +8,9 @@ def index(evaluation: Evaluation) -> None:
     """Make the register find this record by its live edition, and by nothing else."""
     edition = evaluation.live
     document = edition.revision.document
-    wanted = search.word_terms(document) | search.filter_terms(
+    wanted = search.word_terms(evaluation.pk, document) | search.filter_terms(
         document,
         status=str(evaluation.status),
-        kinds=[item["kind"] for item in bases.keyed_items(document)],
         sources=edition.citations.values_list("source", flat=True),
     )
     wanted |= search.link_terms(document)

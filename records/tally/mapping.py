@@ -21,6 +21,7 @@ from records.domain.fields import (
     Count,
     Flag,
     Number,
+    Operator,
     Prevalence,
     PrivateText,
     Shape,
@@ -148,7 +149,7 @@ class Series(Shape):
 
 
 class Mapping(Shape):
-    operator: Choice[Literal[">", ">=", "<", "<=", "verdict"]]
+    operator: Operator
     value: Number | None = None
     false_positive_rate: Prevalence | None = None
     calibration: PrivateText | None = None

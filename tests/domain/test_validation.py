@@ -67,9 +67,12 @@ def test_values_are_read_as_people_type_them(pointer, typed, expected):
         *((TN, typed, "invalid") for typed in ["1_000", "1,00", "0,100", "٦٠", "0x10", [1]]),
         (TN, float("inf"), "invalid"),
         (TN, 10**5000, "out_of_range"),
-        *(("/threshold/value", typed, "invalid") for typed in ["nan", "0,5", "1_0", float("nan")]),
+        *(
+            ("/threshold/value", typed, "invalid")
+            for typed in ["nan", "1,500", "1_0", float("nan")]
+        ),
         *(("/threshold/value", typed, "out_of_range") for typed in [2**53, "1e999", -1e300]),
-        ("/prevalence", "1%", "invalid"),
+        ("/prevalence", "one in ten", "invalid"),
         ("/prevalence", 0, "out_of_range"),
         ("/independent_trials", "maybe", "invalid"),
         ("/title", "Undisclosed", "invalid"),

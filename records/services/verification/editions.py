@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db.models import Count, F, Max, Q, QuerySet
 
-from records.domain import bases, search
+from records.domain import search
 from records.domain.audit import Audit
 from records.domain.cautions import SOURCE_CHANGED
 from records.domain.counts import COUNTS
@@ -102,7 +102,6 @@ class _Batch:
         filters = search.filter_terms(
             export["document"],
             status=export["status"],
-            kinds=[item["kind"] for item in bases.keyed_items(export["document"])],
             sources=[source["slug"] for source in export["sources"]],
         )
         if filters != {row.term for row in self.terms[record.position]}:

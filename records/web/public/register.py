@@ -16,10 +16,11 @@ from records.web.public.access import public
 
 PAGE_SIZE = 20
 CONDITIONS_NAMED = 7
+MOST_COUNTED = 1000
 
 
 class SearchForm(PageForm):
-    q = Text("Search the register", type="search", hint="By title, model, detector or edit")
+    q = Text("Search the register", type="search", hint="By title, model, detector, edit or id")
     source = Hidden()
 
     def __init__(self, query: QueryDict) -> None:
@@ -41,16 +42,19 @@ class SearchForm(PageForm):
 @public
 def register(request: HttpRequest) -> HttpResponse:
     form = SearchForm(request.GET)
+    query, counts = form.answers(), {}
     try:
-        page = records.listed(form.answers(), cursor=paging.cursor(request), limit=PAGE_SIZE)
+        page = records.listed(query, cursor=paging.cursor(request), limit=PAGE_SIZE)
+        counts = _counts(query) if query else {}
     except Invalid as invalid:
         form.add_problems(invalid)
         page = Page([], None)
     ids = [listed.record_id for listed in page.items]
     dates, superseded = publication.first_published(ids), reruns.standing(ids)
     context = {
+        **counts,
         "form": form,
-        "narrowed": bool(form.answers()) or paging.cursor(request) is not None,
+        "narrowed": bool(query) or paging.cursor(request) is not None,
         "page": page,
         "rows": [
             _row(listed.read().export)
@@ -60,6 +64,13 @@ def register(request: HttpRequest) -> HttpResponse:
     }
     status = HTTPStatus.UNPROCESSABLE_ENTITY if form.errors else HTTPStatus.OK
     return render(request, "public/register.html", context, status=status)
+
+
+def _counts(query: dict[str, str]) -> dict[str, int]:
+    counts = {"matches": records.count(query, most=MOST_COUNTED), "most": MOST_COUNTED}
+    if query.get("status", "").lower() != "withdrawn":
+        counts["withdrawn"] = records.count(query | {"status": "withdrawn"}, most=MOST_COUNTED)
+    return counts
 
 
 def _row(export: Json) -> Json:

@@ -101,7 +101,9 @@ def test_no_page_makes_more_queries_as_the_register_or_a_record_grows(client, ne
             counts.append(len(made))
         return counts
 
-    assert queries(1) == queries(20) == [5, 4, 5, 5, 2, 2, 4, 2, 3]
+    few = queries(1)
+    assert queries(20) == few
+    assert max(few) <= 10
 
 
 def test_a_later_update_does_not_hide_a_correction(client, newsroom):

@@ -44,8 +44,8 @@ def test_nothing_that_decides_a_count_is_assumed(tab):
     tab.to_threshold().press("Count")
     assert OPERATOR in tab.problems
     assert "Give the threshold" in tab.choose(OPERATOR, "Above").press("Count").problems
-    assert "full stop for decimals" in tab.count(value="4,5").problems
-    assert (tab["operator"], tab["value"]) == (">", "4,5")
+    assert "decimals or thousands" in tab.count(value="4,500").problems
+    assert (tab["operator"], tab["value"]) == (">", "4,500")
 
 
 def test_a_condition_name_that_holds_a_key_is_refused_beside_its_field(tab):
