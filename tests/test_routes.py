@@ -132,6 +132,9 @@ api:record_csv                 public    GET 200
 api:findings                   public    GET 200
 api:edition                    public    GET 200
 api:record-reports             public    POST 422
+api:record-receipt             public    GET 200
+api:corrections                public    GET 200
+api:corrections_csv            public    GET 200
 api:dataset_jsonl              public    GET 200
 api:dataset_csv                public    GET 200
 api:calculator-list            public    POST 422
@@ -180,6 +183,7 @@ api:source-detail              editor    PATCH 422
 api:source-redact-preview      editor    POST 422
 api:source-redact              editor    POST 422
 api:report-list                editor    GET 200
+api:report-figures             editor    GET 200
 api:report-detail              editor    GET 200
 api:report-close               editor    POST 422
 api:report-contact             editor    DELETE 200

@@ -8,6 +8,7 @@ API_MIDDLEWARE = ["corsheaders.middleware.CorsMiddleware"]
 CORS_ALLOW_ALL_ORIGINS = True
 CORS_URLS_REGEX = (
     r"/api/v1/(records(/[^/]+(/editions/.+|/findings)?)?|changes(/.+)?|ledger/.+|sources(/[^/]+)?"
+    r"|records/[^/]+/reports/[^/]+|corrections(\.csv)?"
     r"|dataset\.\w+|calculate|schema|\w+\.schema\.json)$"
 )
 CORS_ALLOW_METHODS = ["GET", "HEAD", "POST"]
@@ -44,6 +45,7 @@ SPECTACULAR_SETTINGS = {
         for name, title, description in [
             ("records", "Records", "What has been published, as the bytes that were stored."),
             ("datasets", "Datasets", "Many records in one download."),
+            ("corrections", "Corrections", "All that was said about records after publication."),
             ("calculator", "Calculator", "The same arithmetic, for counts of your own."),
             ("ledger", "Ledger", "Follow every change, and check that none was rewritten."),
             ("sources", "Sources", "What records cite, and each dated look at it."),

@@ -101,11 +101,14 @@ class Evaluations(Named):
     state: Choice[State] | None = None
 
 
-class Log(Numbered):
-    username: PrivateText | None = Field(None, description="Who acted.")
-    action: Choice[Action] | None = None
+class Period(Query):
     since: Day | None = Field(None, description="The first day, in the newsroom's time zone.")
     until: Day | None = Field(None, description="The last day.")
+
+
+class Log(Period, Numbered):
+    username: PrivateText | None = Field(None, description="Who acted.")
+    action: Choice[Action] | None = None
 
 
 class Reports(Numbered):

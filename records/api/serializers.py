@@ -295,6 +295,7 @@ class ReaderReportSerializer(Serializer[Any]):
     entered_by = CharField(source="entered_by.byline", allow_null=True)
     outcome = OutcomeField()
     outcome_note = NullIfBlankField()
+    reply = NullIfBlankField()
     corrected_in = IntegerField(source="correction.edition.number", allow_null=True)
     closed_by = CharField(source="closed_by.byline", allow_null=True)
     closed_at = TimestampField(allow_null=True)

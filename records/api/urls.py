@@ -5,6 +5,7 @@ from rest_framework.routers import SimpleRouter
 from records.api.views import (
     calculator,
     changelog,
+    corrections,
     datasets,
     editorial,
     evaluations,
@@ -57,6 +58,8 @@ urlpatterns = [
     path("records/<str:id>/findings", records.Findings.as_view(), name="findings"),
     path("dataset.jsonl", datasets.JsonLines.as_view(), name="dataset_jsonl"),
     path("dataset.csv", datasets.Csv.as_view(), name="dataset_csv"),
+    path("corrections", corrections.NoticeList.as_view(), name="corrections"),
+    path("corrections.csv", corrections.NoticeCsv.as_view(), name="corrections_csv"),
     path("changes", ledger.Changes.as_view(), name="changes"),
     path("changes/<number:index>/export", ledger.ChangeExport.as_view(), name="change_export"),
     path("ledger/checkpoint", ledger.Checkpoint.as_view(), name="checkpoint"),

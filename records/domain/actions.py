@@ -148,6 +148,7 @@ class CloseReport(Shape):
     outcome: Choice[Literal["corrected", "noted", "withdrawn", "redacted", "no_change"]]
     edition: Count | None = Field(None, description="The edition that published the correction.")
     note: PrivateText | None = None
+    reply: Text | None = Field(None, description="Shown to the reader, on the receipt.")
 
 
 class RecordQuery(Shape):

@@ -14,7 +14,7 @@ def new_reference() -> str:
 
 
 class ReaderReport(models.Model):
-    """An error that a reader reported, and what came of it. Private."""
+    """An error that a reader reported, and what came of it. Private, but for its receipt."""
 
     class Outcome(models.TextChoices):
         CORRECTED = "corrected", "The record was corrected"
@@ -23,7 +23,7 @@ class ReaderReport(models.Model):
         REDACTED = "redacted", "Text was redacted"
         NO_CHANGE = "no_change", "No change was needed"
 
-    text_fields = ("formula", "configuration", "evidence", "contact", "outcome_note")
+    text_fields = ("formula", "configuration", "evidence", "contact", "outcome_note", "reply")
 
     reference = models.CharField(max_length=13, unique=True, default=new_reference)
     evaluation = models.ForeignKey(Evaluation, models.PROTECT, related_name="reports")
@@ -40,6 +40,8 @@ class ReaderReport(models.Model):
 
     outcome = models.CharField(max_length=16, choices=Outcome, blank=True, db_index=True)
     outcome_note = models.TextField(blank=True)
+    # For the reader, on the receipt. The note above is for editors.
+    reply = models.TextField(blank=True)
     correction = models.ForeignKey(Correction, models.PROTECT, null=True, related_name="+")
     closed_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     closed_at = models.DateTimeField(null=True)

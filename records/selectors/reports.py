@@ -1,8 +1,25 @@
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date, timedelta
+from statistics import median
+
 from django.db.models import QuerySet
 
 from records.domain.refusals import NotFound
 from records.models import Correction, ReaderReport
 from records.selectors.paging import Page, page
+from records.selectors.periods import between
+
+
+@dataclass(frozen=True, slots=True)
+class Figures:
+    received: int
+    open: int
+    closed: int
+    outcomes: dict[str, int]
+    # Of the closed reports. Undefined until there is one.
+    median_hours_to_close: float | None
+    longest_hours_to_close: float | None
 
 
 def get(reference: str) -> ReaderReport:
@@ -10,6 +27,30 @@ def get(reference: str) -> ReaderReport:
     if report is None:
         raise NotFound("There is no such report.")
     return report
+
+
+def of_record(record_id: str, reference: str) -> ReaderReport:
+    """For a receipt, which anyone who has both may read."""
+    report = get(reference)
+    if report.evaluation_id != record_id:
+        raise NotFound("There is no such report.")
+    return report
+
+
+def figures(*, since: date | None = None, until: date | None = None) -> Figures:
+    """About the reports that were received on these days."""
+    received = ReaderReport.objects.filter(between("received_at", since, until))
+    rows = list(received.values_list("outcome", "received_at", "closed_at"))
+    counts = Counter(outcome for outcome, _, _ in rows)
+    hours = [(closed - came) / timedelta(hours=1) for _, came, closed in rows if closed]
+    return Figures(
+        received=len(rows),
+        open=counts[""],
+        closed=len(rows) - counts[""],
+        outcomes={outcome: counts[outcome] for outcome in ReaderReport.Outcome.values},
+        median_hours_to_close=median(hours) if hours else None,
+        longest_hours_to_close=max(hours, default=None),
+    )
 
 
 def queue(*, closed: bool, cursor: int | None = None, limit: int = 50) -> Page[ReaderReport]:

@@ -55,6 +55,7 @@ def close(*, reference: str, data: object, actor: Actor) -> ReaderReport:
         raise Conflict("This report has already been closed.")
     report.outcome = request.outcome
     report.outcome_note = request.note or ""
+    report.reply = request.reply or ""
     report.correction = _correction(report, request)
     report.closed_by, report.closed_at = editor, timezone.now()
     report.save()

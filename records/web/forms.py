@@ -1,12 +1,15 @@
 """Forms carry what was typed to a service, and its problems back. They hold no rules."""
 
 from collections.abc import Iterable, Mapping
+from datetime import date
 from typing import Any
 
 from django import forms
+from django.core.validators import MaxValueValidator, MinValueValidator
 
 from records.domain.problems import Invalid
 
+DATE_INPUT = forms.DateInput(attrs={"type": "date"})
 Options = Mapping[str, str] | Iterable[tuple[str, str]]
 
 
@@ -81,6 +84,16 @@ class Select(Text):
     ) -> None:
         widget = forms.Select(choices=[("", blank), *_pairs(choices)])
         super().__init__(label, widget=widget, **options)
+
+
+class Day(forms.DateField):
+    widget = DATE_INPUT
+    default_error_messages = {"invalid": "Give a date as year, month and day: 2026-11-30."}
+    # The calendar's own first and last days overflow when moved to another time zone.
+    default_validators = [
+        MinValueValidator(date(2000, 1, 1), "Give a date from the year 2000 on."),
+        MaxValueValidator(date(2999, 12, 31), "Give a date before the year 3000."),
+    ]
 
 
 class PageForm(forms.Form):

@@ -33,6 +33,9 @@ PUBLIC_READS = [
     "ledger/consistency",
     "sources",
     "sources/{slug}",
+    "corrections",
+    "corrections.csv",
+    "records/{id}/reports/{reference}",
     "schema",
     "document.schema.json",
     "export.schema.json",
@@ -51,8 +54,11 @@ def record(newsroom):
 
 
 @pytest.fixture
-def address(record):
+def address(newsroom, record):
     values = {"id": record.pk, "n": 1, "index": 0, "slug": "synthid-toolkit"}
+    data = {"formula": "A rate", "evidence": "A paper"}
+    report = reports.receive(record_id=record.pk, data=data, client="", actor=newsroom.editor)
+    values["reference"] = report.reference
     return lambda path: re.sub(
         r"\{(\w+)\}", lambda name: str(values.get(name[1], 1)), path + QUERIES.get(path, "")
     )
@@ -245,4 +251,4 @@ def test_no_read_makes_more_queries_as_the_register_grows(newsroom, editor, reco
         grow()
 
     assert dict(counts()) == few
-    assert max(few.values()) <= 4
+    assert max(few.values()) <= 5

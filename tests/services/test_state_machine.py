@@ -236,6 +236,7 @@ class Machine:
 
     def public_paths(self, pages):
         paths = ["records", "records?status=withdrawn", "changes?limit=500", "sources"]
+        paths += ["corrections?limit=500", "corrections.csv"]
         paths += ["records?input_basis=claimed", "records?input_basis=planned"]
         paths += [f"changes/{entry['index']}/export" for entry in self.newsroom.entries()]
         paths += [f"records/{pk}" for pk in self.written]
@@ -320,7 +321,7 @@ class MarkedMachine(Machine):
     def report(self, evaluation, actor):
         data = dict.fromkeys(["formula", "configuration", "evidence", "contact"], self.mark("By"))
         report = reports.receive(record_id=evaluation.pk, data=data, client="", actor=actor)
-        closing = {"outcome": "no_change", "note": self.mark("Asked")}
+        closing = {"outcome": "no_change", "note": self.mark("Asked"), "reply": self.mark("Dear")}
         reports.close(reference=report.reference, data=closing, actor=self.newsroom.editor)
 
 

@@ -1,15 +1,24 @@
 """Readers' reports of errors."""
 
+from typing import Any
+
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.serializers import CharField, DictField, FloatField, IntegerField, Serializer
 
 from records.api import queries
 from records.api.openapi import refusal
 from records.api.permissions import IsEditor, IsReporter, actor
-from records.api.serializers import ReaderReportSerializer, ReceiptSerializer
+from records.api.serializers import (
+    NullIfBlankField,
+    OutcomeField,
+    ReaderReportSerializer,
+    ReceiptSerializer,
+    TimestampField,
+)
 from records.api.views.base import ViewSet
 from records.clients import client_address
 from records.domain import actions
@@ -19,6 +28,25 @@ from records.services.actors import Actor
 from records.services.reports import MOST_IN_WINDOW, close, erase_contact, receive
 
 READER = Actor(None, Interface.API)
+
+
+class ReportOutcomeSerializer(Serializer[Any]):
+    """What a reader is told. `outcome` is null while the report is open."""
+
+    reference = CharField()
+    outcome = OutcomeField()
+    corrected_in = IntegerField(source="correction.edition.number", allow_null=True)
+    reply = NullIfBlankField()
+    closed_at = TimestampField(allow_null=True)
+
+
+class ReportFiguresSerializer(Serializer[Any]):
+    received = IntegerField()
+    open = IntegerField()
+    closed = IntegerField()
+    outcomes = DictField(child=IntegerField())
+    median_hours_to_close = FloatField(allow_null=True, help_text="Null if none is closed.")
+    longest_hours_to_close = FloatField(allow_null=True)
 
 
 class PublicReportViewSet(ViewSet):
@@ -39,6 +67,16 @@ class PublicReportViewSet(ViewSet):
         client = client_address(request)
         report = receive(record_id=id, data=request.data, client=client, actor=READER)
         return Response(ReceiptSerializer(report).data, status=201)
+
+    @extend_schema(
+        operation_id="get_receipt",
+        summary="Read what came of a report",
+        responses=ReportOutcomeSerializer,
+    )
+    @action(["get"], detail=True, url_path="reports/<str:reference>")
+    def receipt(self, request: Request, id: str, reference: str) -> Response:
+        """The outcome and any reply, but nothing that the reader wrote."""
+        return Response(ReportOutcomeSerializer(reports.of_record(id, reference)).data)
 
 
 class StaffReportViewSet(ViewSet):
@@ -72,6 +110,18 @@ class ReportViewSet(ViewSet):
         query = queries.Reports.from_request(request)
         page = reports.queue(closed=query.state == "closed", cursor=query.cursor, limit=query.limit)
         return self.page_response(page)
+
+    @extend_schema(
+        operation_id="get_report_figures",
+        summary="Count reader reports",
+        parameters=queries.Period.parameters(),
+        responses=ReportFiguresSerializer,
+    )
+    @action(["get"], detail=False)
+    def figures(self, request: Request) -> Response:
+        """How many were received on these days, and how long the closed ones took."""
+        found = reports.figures(**queries.Period.from_request(request).model_dump())
+        return Response(ReportFiguresSerializer(found).data)
 
     @extend_schema(operation_id="get_report", summary="Read a reader report")
     def retrieve(self, request: Request, reference: str) -> Response:

@@ -1,13 +1,13 @@
-from datetime import date
 from typing import Any
 
 from django import forms
-from django.core.validators import MaxValueValidator, MinValueValidator
 
 from records.models import Action, Finding, ReaderReport
 from records.web.forms import (
+    DATE_INPUT,
     Checkbox,
     Checkboxes,
+    Day,
     Hidden,
     LongText,
     PageForm,
@@ -16,8 +16,6 @@ from records.web.forms import (
     Text,
 )
 from records.web.public.reports import ReportForm
-
-DATE_INPUT = forms.DateInput(attrs={"type": "date"})
 
 
 class RevisionForm(PageForm):
@@ -152,22 +150,17 @@ class CloseReportForm(PageForm):
     )
     edition = Select("Which correction answered it?", [], blank="None", optional=True)
     note = LongText("Note", hint="Only editors see this.", optional=True)
+    reply = LongText(
+        "Reply to the reader",
+        hint="It appears on their receipt, with the outcome. No email is sent.",
+        optional=True,
+    )
 
     def __init__(self, data: Any, *, corrections: list[tuple[str, str]]) -> None:
         super().__init__(data)
         self.fields["edition"].widget.choices += corrections
         if not corrections:
             self.fields["edition"].widget = forms.HiddenInput()
-
-
-class Day(forms.DateField):
-    widget = DATE_INPUT
-    default_error_messages = {"invalid": "Give a date as year, month and day: 2026-11-30."}
-    # The calendar's own first and last days overflow when moved to another time zone.
-    default_validators = [
-        MinValueValidator(date(2000, 1, 1), "Give a date from the year 2000 on."),
-        MaxValueValidator(date(2999, 12, 31), "Give a date before the year 3000."),
-    ]
 
 
 class LogFilter(PageForm):

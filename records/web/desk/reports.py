@@ -48,7 +48,9 @@ def queue(request: HttpRequest) -> HttpResponse:
                 "reference", "No report has this reference. It looks like R-ABCDE-23456."
             )
     page = received.queue(closed=closed, cursor=cursor(request))
-    return form_page(request, "desk/reports.html", form, page=page, closed=closed)
+    return form_page(
+        request, "desk/reports.html", form, page=page, closed=closed, figures=received.figures()
+    )
 
 
 @staff(Role.EDITOR)

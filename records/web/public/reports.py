@@ -66,12 +66,9 @@ def report_error(request: HttpRequest, record_id: str) -> HttpResponse:
 @never_cache
 @require_safe
 def receipt(request: HttpRequest, record_id: str, reference: str) -> HttpResponse:
-    """Says only that the report exists. What it holds is private."""
+    """Shows the outcome and any reply. What the reader wrote stays private."""
     try:
-        report = received.get(reference)
+        report = received.of_record(record_id, reference)
     except NotFound:
         raise Http404 from None
-    if report.evaluation_id != record_id:
-        raise Http404
-    context = {"record_id": record_id, "reference": reference}
-    return render(request, "public/report_sent.html", context)
+    return render(request, "public/report_sent.html", {"report": report})

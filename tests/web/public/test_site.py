@@ -32,15 +32,18 @@ def test_a_redaction_reaches_the_feed(client, newsroom):
     record = newsroom.publish()
     newsroom.correct(record, document(title="Two"), {"kind": "update", "reason": "Ask hushhush."})
     newsroom.act(redaction.redact_evaluation, record, text="hushhush", reason="A source's name.")
-    assert texts(client.get("/corrections.atom").content, "summary") == ["<p>Ask [redacted].</p>"]
+    assert texts(client.get("/corrections.atom").content, "summary") == [
+        "<p>A source&#x27;s name.</p>",
+        "<p>Ask [redacted].</p>",
+    ]
 
 
 @pytest.mark.parametrize("text", AWKWARD.values(), ids=AWKWARD)
 def test_awkward_text_stays_text_in_the_feed(client, newsroom, text):
     publish_awkward(newsroom, text)
     feed = client.get("/corrections.atom").content
-    assert texts(feed, "title")[1] == f"Correction: {text}"
-    assert texts(feed, "summary") == [f"<p>{html.escape(text)}</p>"]
+    assert texts(feed, "title")[1:] == [f"Note: {text}", f"Correction: {text}"]
+    assert texts(feed, "summary") == [f"<p>{html.escape(text)}</p>"] * 2
 
 
 def test_the_method_page_works_the_scenario_and_credits_the_article(client, newsroom):
