@@ -42,7 +42,6 @@ def test_a_release_survives_kills_and_a_mail_server_that_hangs(tmp_path):
         wait_for(lambda: is_public(site, first))
         published = datetime.fromisoformat(ledger(site.api())[0]["time"])
         assert published >= due.replace(microsecond=0)
-        print(f"Released {published - due} after its time.")
 
         second, due = hold(site, seconds=5)
         for process in background:
