@@ -12,6 +12,7 @@ from records.models.people import Role
 Moves = dict[State, State | None]
 
 EDITABLE = (*UNPUBLISHED, State.PUBLISHED)
+_SAME: Moves = {state: state for state in State}
 
 
 def _in(states: Iterable[State], *, to: State | None = None) -> Moves:
@@ -44,7 +45,7 @@ class Transition(Rule, Enum):
     HOLD = Role.EDITOR, Action.HELD, _in([State.IN_REVIEW], to=State.HELD)
     RENEW = Role.EDITOR, Action.HOLD_RENEWED, _in([State.HELD], to=State.HELD)
     RELEASE = Role.EDITOR, Action.RELEASED, _in([State.HELD], to=State.PUBLISHED)
-    REDACT = Role.EDITOR, Action.REDACTED, {s: s for s in State} | _in(UNPUBLISHED, to=State.DRAFT)
+    REDACT = Role.EDITOR, Action.REDACTED, _SAME | _in(UNPUBLISHED, to=State.DRAFT)
     COMMENT = Role.REPORTER, Action.COMMENTED, _in(State)
     SHARE = Role.REPORTER, Action.PREVIEW_SHARED, _in(UNPUBLISHED)
     UNSHARE = Role.REPORTER, Action.PREVIEWS_ENDED, _in(State)

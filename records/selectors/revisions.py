@@ -96,7 +96,7 @@ def last_return(evaluation: Evaluation) -> Return | None:
     entry = log.select_related("user").order_by("pk").last()
     if entry is None or not evaluation.has_unpublished_work:
         return None
-    returned, head = evaluation.revisions.get(number=entry.revision), evaluation.head
+    returned, head = evaluation.revisions.get(number=entry.revision or 0), evaluation.head
     return Return(
         entry,
         same_document=returned.document == head.document,

@@ -131,7 +131,7 @@ def _is_due(oldest: Notification) -> bool:
 
 def _message(recipient: User, entries: list[ChangeLogEntry]) -> EmailMessage:
     news = list(dict.fromkeys(map(_news, entries)))
-    site = " ".join(publisher.details()["name"].split())
+    site = " ".join(str(publisher.details()["name"]).split())
     context = {
         "site": site,
         "site_url": settings.SITE_URL,
