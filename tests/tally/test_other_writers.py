@@ -51,7 +51,7 @@ def test_gzipped_text_is_read_unless_it_is_cut_short(name, content, save):
     [
         ("r.csv", NAMED.to_csv()),
         ("r.tsv", NAMED.to_csv(sep="\t", index_label=False)),
-        ("r.txt", NAMED.fillna("NaN").to_csv(sep=" ", index_label=False, quoting=2)),
+        ("r.txt", NAMED.to_csv(sep=" ", na_rep="NaN", index_label=False, quoting=2)),
         ("r.csv", NAMED.to_csv(index_label=False, quoting=2)),
         ("r.xlsx", saved(NAMED.to_excel)),
         ("r.parquet", saved(NAMED.to_parquet)),

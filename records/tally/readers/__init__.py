@@ -76,7 +76,7 @@ def _unpacked_sizes(source: Source) -> Iterator[int]:
             yield sum(member.file_size for member in archive.infolist())
     elif source.starts_with(text.GZIP):
         # The size that a gzip file states can be false, so it is measured.
-        yield from map(len, text.pieces(source))
+        yield from text.measure(source)
     else:
         yield source.path.stat().st_size
 

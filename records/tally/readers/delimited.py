@@ -24,7 +24,7 @@ from records.tally.readers import blocks, header, text
 from records.tally.readers.source import Block, Request, Source, Table, numbered
 from records.tally.suggestions import suggest
 
-BLOCK_BYTES = 2**23
+BLOCK_BYTES = 2**22
 # The comma is last so that a single column of decimal commas stays a single column.
 _SEPARATORS = ";\t|,"
 

@@ -4,7 +4,7 @@ import gzip
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import dropwhile, islice
+from itertools import islice
 from typing import TextIO
 
 import chardet
@@ -25,10 +25,22 @@ def pieces(source: Source) -> Iterator[bytes]:
             yield piece
 
 
+def measure(source: Source) -> Iterator[int]:
+    """The size of each unpacked piece. The same pass finds the encoding."""
+    sample = b""
+    for piece in pieces(source):
+        # ASCII says nothing about the encoding, so the sample starts where it ends.
+        if len(sample) <= _PIECE and (sample or not piece.isascii()):
+            sample += piece
+        yield len(piece)
+    source.codec = _codec(source, sample)
+
+
 @contextmanager
 def opened(source: Source) -> Iterator[TextIO]:
     """The text, in which every line ends with a line feed."""
-    source.codec = source.codec or _codec(source)
+    if not source.codec:
+        sum(measure(source))
     with source.path.open("rb") as raw:
         data = gzip.GzipFile(fileobj=raw) if source.starts_with(GZIP) else raw
         try:
@@ -60,10 +72,7 @@ def blocks(source: Source, file: TextIO, size: int) -> Iterator[bytes]:
         yield block if block.endswith(b"\n") else block + b"\n"
 
 
-def _codec(source: Source) -> str:
-    # ASCII says nothing about the encoding, so the sample starts where it ends.
-    rest = dropwhile(bytes.isascii, pieces(source))
-    sample = b"".join(islice(rest, 2))
+def _codec(source: Source, sample: bytes) -> str:
     found = sample and chardet.detect(sample, include_encodings=_ENCODINGS)["encoding"]
     if found and found.lower().startswith("utf"):
         return "utf-16" if "16" in found else "utf-8-sig"
