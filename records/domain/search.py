@@ -63,7 +63,7 @@ def filter_terms(document: Document, *, status: str, sources: Iterable[str]) -> 
         ("input_basis", document["input_basis"]),
         ("status", status),
     ]
-    return {term(field, value) for field, value in values}
+    return {term(field, value) for field, value in values} | link_terms(document)
 
 
 def word_terms(record_id: str, document: Document) -> set[str]:

@@ -13,7 +13,6 @@ def index(evaluation: Evaluation) -> None:
         status=str(evaluation.status),
         sources=edition.citations.values_list("source", flat=True),
     )
-    wanted |= search.link_terms(document)
     held = SearchTerm.objects.filter(record=evaluation)
     present = set(held.values_list("term", flat=True))
     SearchTerm.objects.bulk_create(
