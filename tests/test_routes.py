@@ -28,6 +28,9 @@ record_history           public    GET 200
 record_with_slash        public    GET 301
 record_edition           public    GET 200
 record_chart             public    GET 200
+record_png               public    GET 200
+record_embed             public    GET 200
+oembed                   public    GET 422
 report_error             public    GET 200  POST 422
 report_sent              public    GET 200
 corrections              public    GET 200

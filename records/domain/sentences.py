@@ -46,6 +46,11 @@ def scope(export: Json) -> str:
     return f"According to {record}{test} of {_subject(document)},{run} {_detector(document)}"
 
 
+def introduction(export: Json) -> str:
+    """The scope, stated once above a table or chart."""
+    return f"{scope(export)} gave these results. {plan_followed(export)}".rstrip()
+
+
 def standing(export: Json) -> str:
     """Why the export should no longer be relied on, if that is so.
 

@@ -34,14 +34,22 @@ def results(export: Json, download_form: str = "") -> dict[str, Any]:
 
 
 @register.simple_tag
-def record_body(export: Json, entry: Json | None = None, prevalence_form: object = None) -> str:
+def record_body(
+    export: Json,
+    entry: Json | None = None,
+    prevalence_form: object = None,
+    embed: Json | None = None,
+) -> str:
     """All that stands under a record's title, whether or not it has been published."""
     if not bases.is_counted(document := export["document"]):
         template_name = f"uncounted/{document['input_basis']}.html"
-        return render_to_string(template_name, uncounted.body(export) | {"entry": entry})
+        return render_to_string(
+            template_name, uncounted.body(export) | {"entry": entry, "embed": embed}
+        )
     context = _results(export) | {
         "context_groups": presenters.context(export["document"]),
         "entry": entry,
+        "embed": embed,
         "prevalence_form": prevalence_form,
     }
     return render_to_string("parts/record_body.html", context)
@@ -117,8 +125,7 @@ def _results(export: Json) -> dict[str, Any]:
             for caution in export["cautions"]
             if caution["condition"] is None and caution["code"] != "illustrative"
         ],
-        "scope": sentences.scope(export),
-        "plan_followed": sentences.plan_followed(export),
+        "scope": sentences.introduction(export),
         "table": results_table.table(export),
         "readings": presenters.readings(export),
         "charts": charts.below_the_table(export),

@@ -62,10 +62,13 @@ def main(corrections=50):
     for name, (first, *later) in shapes().items():
         record = newsroom.publish(first)
         paths[f"Record: {name}"] = f"/records/{record.pk}"
+        paths[f"Card: {name}"] = f"/records/{record.pk}/embed"
         for data in later:
             newsroom.correct(record, data)
             paths[f"History: {name}"] = f"/records/{record.pk}/history"
             paths[f"Bands as SVG: {name}"] = f"/records/{record.pk}/editions/1/bands.svg"
+    twelve = ",".join(f"c{number}" for number in range(1, 13))
+    paths[f"PNG of 12: {name}"] = f"/records/{record.pk}/editions/1/rates.png?conditions={twelve}"
     [data] = shapes()["200 conditions"]
     record = newsroom.publish(data)
     for number in range(corrections):

@@ -1,5 +1,8 @@
 """A record's charts, drawn from its export. Import this only where a chart is wanted."""
 
+import font_source_sans_pro
+import resvg_py
+
 from records.domain.export import Json
 from records.domain.refusals import NotFound
 from records.web.charts import lengths, pairs, precision, rates, standalone
@@ -26,3 +29,14 @@ def picture(export: Json, name: str) -> bytes:
     if chart is None or not chart.panels:
         raise NotFound("There is no such chart for these results.")
     return standalone.draw(chart, export).encode()
+
+
+def png(export: Json) -> bytes:
+    """The rates chart at twice its size. The font is a package's, since a server may have none."""
+    fonts = font_source_sans_pro.font_files_ttf
+    return resvg_py.svg_to_bytes(
+        picture(export, "rates").decode(),
+        zoom=2,
+        font_files=[fonts["SourceSansPro"], fonts["SourceSansProSemibold"]],
+        style_sheet="text { font-family: 'Source Sans Pro' }",
+    )

@@ -7,6 +7,7 @@ from records.domain.export import LIMITS, Json
 from records.web.charts import lettering
 from records.web.charts.canvas import SMALL, TEXT, TONES, Canvas
 from records.web.charts.chart import Chart
+from records.web.public import selection
 
 WIDTH, MARGIN, GAP = 820, 32, 40
 ROOM = WIDTH - 2 * MARGIN
@@ -52,7 +53,7 @@ def _head(chart: Chart, export: Json) -> Canvas:
     head.paragraph(chart.title, tone="ink", size=22, bold=True, room=ROOM)
     head.paragraph(document.get("title", ""), tone="ink", size=TEXT + 2, room=ROOM)
     head.y += 6
-    scope = f"{sentences.scope(export)} gave these results. {chart.explanation}"
+    scope = f"{sentences.introduction(export)} {selection.extent(export)} {chart.explanation}"
     head.paragraph(scope, size=TEXT, room=ROOM)
     return head
 

@@ -7,10 +7,11 @@ from django.shortcuts import render
 from django.utils.http import content_disposition_header
 
 from records.domain import diff, hypothetical
-from records.domain.problems import Invalid
+from records.domain.export import Json
+from records.domain.problems import Invalid, invalid
 from records.selectors import ledger, present, publication, records, related
 from records.web.forms import Number, PageForm
-from records.web.public import metadata
+from records.web.public import embed, metadata, selection
 from records.web.public.access import public
 
 CHANGES_ON_A_PAGE = 1000
@@ -29,8 +30,8 @@ def record(request: HttpRequest, record_id: str, number: int | None = None) -> H
         export["tried_prevalence"] = None
         try:
             export["tried_prevalence"] = hypothetical.prevalence(request.GET["prevalence"])
-        except Invalid as invalid:
-            form.add_problems(invalid)
+        except Invalid as error:
+            form.add_problems(error)
     export["related"] = related.records(export)
     if export["edition"] > 1:
         export["first_edition"] = publication.editions(record_id)[-1]
@@ -43,6 +44,9 @@ def record(request: HttpRequest, record_id: str, number: int | None = None) -> H
         "description": metadata.description(export),
         "dataset": metadata.dataset(export),
     }
+    # The card is of the live edition, so an old edition's page would offer something else.
+    if export["edition"] == export["latest_edition"] and not export["withdrawal"]:
+        context["embed"] = embed.offer(export, selection.keys(request.GET))
     status = HTTPStatus.UNPROCESSABLE_ENTITY if form.errors else HTTPStatus.OK
     return render(request, "public/record.html", context, status=status)
 
@@ -51,13 +55,32 @@ def record(request: HttpRequest, record_id: str, number: int | None = None) -> H
 def chart(request: HttpRequest, record_id: str, number: int, name: str) -> HttpResponse:
     from records.web import charts
 
-    _, export = present.edition(record_id, number)
+    export = _chosen(request, record_id, number)
     export["tried_prevalence"] = hypothetical.prevalence(request.GET.get("prevalence"))
     export["bands_page"] = request.GET.get("bands")
-    response = HttpResponse(charts.picture(export, name), content_type="image/svg+xml")
-    filename = f"{record_id}-edition-{number}-{name}.svg"
-    response["Content-Disposition"] = content_disposition_header(False, filename) or ""
-    return response
+    return _file(export, f"{name}.svg", charts.picture(export, name), "image/svg+xml")
+
+
+@public
+def png(request: HttpRequest, record_id: str, number: int) -> HttpResponse:
+    from records.web import charts
+
+    export = _chosen(request, record_id, number)
+    if len(export["results"]) > embed.MOST_IN_A_PNG:
+        detail = f"Choose at most {embed.MOST_IN_A_PNG} conditions, with ?conditions=KEY,KEY."
+        raise invalid("/conditions", "out_of_range", detail)
+    return _file(export, "rates.png", charts.png(export), "image/png")
+
+
+def _chosen(request: HttpRequest, record_id: str, number: int) -> Json:
+    _, export = present.edition(record_id, number)
+    return selection.exactly(export, selection.keys(request.GET))
+
+
+def _file(export: Json, name: str, content: bytes, content_type: str) -> HttpResponse:
+    filename = f"{export['id']}-edition-{export['edition']}-{name}"
+    disposition = content_disposition_header(False, filename) or ""
+    return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})
 
 
 @public

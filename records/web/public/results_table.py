@@ -12,7 +12,7 @@ from records.domain.formatting import count, percent
 from records.domain.metrics import unresolved_total
 from records.web.charts import rates
 from records.web.charts.chart import Key
-from records.web.public import presenters
+from records.web.public import presenters, selection
 
 # An export's message has one condition's numbers in it. These can stand for several conditions.
 _SHARED_WORDING = {
@@ -92,7 +92,7 @@ def table(export: Json) -> Table:
 
 
 def _cautions_by_condition(export: Json) -> dict[str, list[tuple[str, str]]]:
-    by_key = {each["key"]: each for each in export["document"]["conditions"]}
+    by_key = {each["key"]: each for each in selection.whole(export)["conditions"]}
     found: dict[str, list[tuple[str, str]]] = {key: [] for key in by_key}
     for caution in export["cautions"]:
         if (key := caution["condition"]) in by_key:

@@ -4,6 +4,7 @@ from django.views.generic import RedirectView
 from records.web.public import (
     corrections,
     crawlers,
+    embed,
     figure_questions,
     method,
     record,
@@ -26,6 +27,9 @@ urlpatterns = [
         record.chart,
         name="record_chart",
     ),
+    path("records/<str:record_id>/editions/<int:number>/rates.png", record.png, name="record_png"),
+    path("records/<str:record_id>/embed", embed.card, name="record_embed"),
+    path("oembed", embed.oembed, name="oembed"),
     path("records/<slug:record_id>/report", reports.report_error, name="report_error"),
     path("records/<slug:record_id>/report/<slug:reference>", reports.receipt, name="report_sent"),
     path("corrections", corrections.corrections, name="corrections"),
