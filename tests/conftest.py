@@ -1,7 +1,10 @@
 import pytest
+from django.core.signals import setting_changed
+from django.dispatch import receiver
 from django.test import TransactionTestCase
 from hypothesis import HealthCheck, settings
 
+from records.web.public import page_cache
 from tests.newsroom import Newsroom
 
 pytest_plugins = ["tests.marks", "tests.servers", "tests.mail_server"]
@@ -10,6 +13,12 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck
 )
 settings.load_profile("seeded")
+
+
+@receiver(setting_changed)
+def drop_kept_pages(**kwargs):
+    """Outside tests, a new setting means a new process."""
+    page_cache.clear()
 
 
 @pytest.fixture(autouse=True, scope="session")

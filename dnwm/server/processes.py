@@ -6,6 +6,7 @@ import sys
 import warnings
 from collections.abc import Callable
 from importlib import import_module
+from threading import Thread
 from typing import Any
 
 from django.conf import settings
@@ -61,7 +62,9 @@ def _celery(*arguments: str) -> None:
 def _load_application() -> Callable[..., Any]:
     orphans.exit_with_parent()
     from dnwm.wsgi import application
+    from records.web.public import page_cache
 
+    Thread(target=page_cache.clear_regularly, daemon=True).start()
     # Now, so that the first reader does not wait for it.
     import_module(settings.ROOT_URLCONF)
     # Otherwise every so often a request waits while the collector goes through all of that code.

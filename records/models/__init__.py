@@ -15,6 +15,7 @@ from records.models.publisher import Publisher
 from records.models.reports import ReaderReport
 from records.models.search import FilterValue, SearchTerm
 from records.models.sources import Finding, Source, SourceCorrection, SourceReview
+from records.models.stamp import Stamp
 from records.models.stories import Story
 from records.models.submissions import FormSubmission
 
@@ -51,6 +52,7 @@ __all__ = [
     "Source",
     "SourceCorrection",
     "SourceReview",
+    "Stamp",
     "State",
     "Status",
     "Story",

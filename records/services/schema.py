@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from django.db import connection
 
-from records.services.lock import writing
+from records.services.lock import locked
 
 
 @contextmanager
@@ -15,7 +15,7 @@ def changing() -> Iterator[None]:
     SQLite can switch off its foreign keys, as altering a table needs, only outside a transaction.
     Django still checks them at the end of each migration.
     """
-    with connection.constraint_checks_disabled(), writing():
+    with connection.constraint_checks_disabled(), locked():
         yield
 
 

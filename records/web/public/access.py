@@ -9,12 +9,16 @@ from django.views.decorators.http import conditional_page, require_safe
 from records.domain.problems import Invalid
 from records.domain.refusals import Refused
 from records.web.outcomes import refusal_page
+from records.web.public import page_cache
 
 View = Callable[..., HttpResponse]
 
 
 def public(view: View) -> View:
-    """Open to anyone, and checked afresh on each visit, so that no cache hides a correction."""
+    """Open to anyone, and checked afresh on each visit, so that no cache hides a correction.
+
+    For a reader, the view's answer must depend only on the address, the register and the date.
+    """
 
     @require_safe
     @conditional_page
@@ -22,7 +26,7 @@ def public(view: View) -> View:
     @wraps(view)
     def page(request: HttpRequest, **arguments: Any) -> HttpResponse:
         try:
-            return view(request, **arguments)
+            return page_cache.get_or_render(request, lambda: view(request, **arguments))
         except (Invalid, Refused) as error:
             return refusal_page(request, error)
 

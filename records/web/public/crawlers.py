@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.templatetags.static import static
 from django.urls import reverse
+from django.views.decorators.http import require_safe
 
 from records.domain.refusals import NotFound
 from records.selectors import publication, records
@@ -41,7 +42,7 @@ def robots(request: HttpRequest) -> HttpResponse:
     return render(request, "public/robots.txt", content_type="text/plain; charset=utf-8")
 
 
-@public
+@require_safe
 def favicon(request: HttpRequest) -> HttpResponse:
     return redirect(static("favicon.svg"))
 

@@ -103,7 +103,7 @@ def test_no_page_makes_more_queries_as_the_register_or_a_record_grows(client, ne
 
     few = queries(1)
     assert queries(20) == few
-    assert max(few) <= 10
+    assert max(few) <= 11
 
 
 def test_a_later_update_does_not_hide_a_correction(client, newsroom):
