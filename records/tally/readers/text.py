@@ -48,7 +48,7 @@ def opened(source: Source) -> Iterator[TextIO]:
                 yield file
         except UnicodeError:
             detail = (
-                f"This text is not all {source.codec.removesuffix('-sig')}. "
+                f"This text is not all {str(source.codec).removesuffix('-sig')}. "
                 "Save it again as UTF-8, or name its encoding in the mapping."
             )
             raise source.refusal("unreadable", detail) from None
