@@ -36,7 +36,7 @@ def plain(typed: str) -> str:
     """A number with ordinary digits and signs, and no spaces or dots between thousands."""
     raised = _SUPERSCRIPT.sub(r"^\g<0>", typed)
     text = unicodedata.normalize("NFKC", raised).lower().replace("−", "-")
-    if _DOTTED_THOUSANDS.fullmatch(text) and not re.search(",[0-9]{3}$", text):
+    if _DOTTED_THOUSANDS.fullmatch(text):
         return text.replace(".", "")
     if re.match(r"[+-]?[1-9][0-9]{0,2}(?![0-9])", text):
         return _SPACED_THOUSANDS.sub("", text)
