@@ -4,18 +4,20 @@ A message holds numbers and the register's own words, never the document's text,
 has nothing to find in it.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from records.domain.completeness import missing_context
-from records.domain.fields import UNDISCLOSED, Document
+from records.domain.document import Condition, Document
+from records.domain.fields import UNDISCLOSED
+from records.domain.formats import Caution
 from records.domain.formatting import percent
 from records.domain.labels import in_sentence, label
 from records.domain.metrics import unresolved_total
 from records.domain.sentences import controls_unedited
 
 # The only caution that does not follow from the document, and so comes and goes within an edition.
-SOURCE_CHANGED = {
+SOURCE_CHANGED: Caution = {
     "code": "source_changed",
     "condition": None,
     "message": "A cited source has changed or become unavailable since this record was first "
@@ -26,7 +28,7 @@ SOURCE_CHANGED = {
 Found = Iterator[tuple[str, str]]
 
 
-def cautions(document: Document) -> list[dict[str, Any]]:
+def cautions(document: Document) -> list[Caution]:
     """Those about the whole evaluation first, then each condition's."""
     target = document.get("threshold", {}).get("target_false_positive_rate")
     found: list[tuple[str | None, Found]] = [(None, _about_evaluation(document))]
@@ -56,7 +58,7 @@ def _about_evaluation(document: Document) -> Found:
         )
 
 
-def _about_condition(condition: dict[str, Any], target: float | str | None) -> Found:
+def _about_condition(condition: Condition, target: float | str | None) -> Found:
     yield from _undisclosed(_undisclosed_paths(condition, "conditions"))
     not_run = condition.get("not_run", {})
     if left_out := _examples(not_run.get("positives", 0), not_run.get("controls", 0)):
@@ -96,7 +98,7 @@ def _undisclosed(paths: Iterable[str]) -> Found:
         yield "context_undisclosed", f"Undisclosed: {'; '.join(names)}."
 
 
-def _undisclosed_paths(group: dict[str, Any], path: str) -> Iterator[str]:
+def _undisclosed_paths(group: Mapping[str, Any], path: str) -> Iterator[str]:
     for name, value in group.items():
         if value == UNDISCLOSED and name not in ("key", "baseline", "summary", "supersedes"):
             yield f"{path}/{name}"

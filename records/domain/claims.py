@@ -1,15 +1,15 @@
 """What can be said of a claim: which counts could lie behind it, and what it leaves unanswered."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from records.domain import figures, labels
-from records.domain.document import CONTEXT_GROUPS, FIELDS
-from records.domain.fields import UNDISCLOSED, Document
+from records.domain.document import CONTEXT_GROUPS, FIELDS, Document
+from records.domain.fields import UNDISCLOSED
+from records.domain.formats import Caution, ClaimCheck
 from records.domain.sentences import stated
-
-Json = dict[str, Any]
+from records.domain.uncounted import Claim
 
 # The metrics that are one whole number over another, with what that other one counts.
 DENOMINATORS = {
@@ -52,12 +52,12 @@ class Question:
     missing: list[str]
 
 
-def checks(document: Document) -> list[Json]:
+def checks(document: Document) -> list[ClaimCheck]:
     return [{"key": each["key"], "possible_counts": _possible(each)} for each in document["claims"]]
 
 
-def cautions(document: Document) -> list[Json]:
-    found: list[Json] = [
+def cautions(document: Document) -> list[Caution]:
+    found: list[Caution] = [
         {
             "code": "claim_without_counts",
             "condition": None,
@@ -81,7 +81,7 @@ def unanswered(document: Document) -> list[Question]:
     return [question for question in _questions(document) if question.missing]
 
 
-def _possible(claim: Json) -> list[int] | None:
+def _possible(claim: Claim) -> list[int] | None:
     is_exact = {"figure", "of"} <= claim.keys() and "bound" not in claim
     if is_exact and claim["metric"] in DENOMINATORS:
         return figures.possible_counts(claim["figure"], claim["of"])
@@ -91,7 +91,7 @@ def _possible(claim: Json) -> list[int] | None:
 def _questions(document: Document) -> Iterator[Question]:
     claims = document["claims"]
 
-    def which(lacking: list[Json], what: str) -> list[str]:
+    def which(lacking: list[Claim], what: str) -> list[str]:
         if len(lacking) == len(claims):
             return [what]
         if len(lacking) > _QUOTED:
@@ -99,7 +99,7 @@ def _questions(document: Document) -> Iterator[Question]:
         quotes = " and ".join(f"“{stated(each, 'quote')}”" for each in lacking)
         return [f"{what}, for {quotes}"] if lacking else []
 
-    def lacking(name: str) -> list[Json]:
+    def lacking(name: str) -> list[Claim]:
         return [each for each in claims if each.get(name, UNDISCLOSED) == UNDISCLOSED]
 
     yield Question(
@@ -119,7 +119,7 @@ def _questions(document: Document) -> Iterator[Question]:
         "Who ran the test, and when?", _undisclosed(document, "", "tested_by", "tested_on")
     )
     for group, text in _TOPICS.items():
-        values = document.get(group, {})
+        values: Any = document.get(group, {})
         names = [
             field.name
             for field in FIELDS[group].parts
@@ -142,7 +142,7 @@ def _gives_false_positive_rate(document: Document) -> bool:
     )
 
 
-def _undisclosed(values: Json, group: str, *names: str) -> list[str]:
+def _undisclosed(values: Mapping[str, Any], group: str, *names: str) -> list[str]:
     return [
         labels.in_sentence(labels.label(f"{group}/{name}"))
         for name in names

@@ -3,13 +3,16 @@
 A field whose value was refused is None. It has a problem already, so it is not also missing.
 """
 
+from collections.abc import Mapping
+from typing import Any
+
 from records.domain.declaration import Field, Need
 from records.domain.document import DOCUMENT
-from records.domain.fields import Document, Holds
+from records.domain.fields import Holds
 from records.domain.problems import Problem
 
 
-def missing(document: Document, *, need: Need = Need.PUBLISH) -> list[Problem]:
+def missing(document: Mapping[str, Any], *, need: Need = Need.PUBLISH) -> list[Problem]:
     problems = []
     if need is not Need.DRAFT:
         problems += _absent(document, Need.CALCULATE)
@@ -18,11 +21,11 @@ def missing(document: Document, *, need: Need = Need.PUBLISH) -> list[Problem]:
     return problems
 
 
-def missing_context(document: Document) -> list[Problem]:
+def missing_context(document: Mapping[str, Any]) -> list[Problem]:
     return _absent(document, Need.PUBLISH)
 
 
-def _absent(document: Document, need: Need) -> list[Problem]:
+def _absent(document: Mapping[str, Any], need: Need) -> list[Problem]:
     return [
         Problem(f"{pointer}/{field.name}", "required", _advice(field))
         for group, pointer, values in DOCUMENT.groups(document)

@@ -9,8 +9,7 @@ from typing import Any
 
 from records.domain import bases, pairing, uncounted
 from records.domain.counts import COHORT_COUNTS, COUNTS, QUARTILES
-from records.domain.document import entries
-from records.domain.fields import Document
+from records.domain.document import Document, entries
 from records.domain.problems import Problem
 
 Condition = dict[str, Any]

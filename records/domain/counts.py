@@ -1,6 +1,6 @@
 """What is counted in a condition."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Final, Literal
 
 from typing_extensions import TypedDict
 
@@ -8,9 +8,13 @@ from records.domain.declaration import About, Context, Need
 from records.domain.fields import Address, Assertion, Choice, Count, Digest, Key, Length, Text
 
 CALCULATE, PUBLISH = Need.CALCULATE, Need.PUBLISH
-COHORT_COUNTS = {"positive": ("tp", "fn"), "control": ("fp", "tn")}
-COUNTS = ("tp", "fn", "fp", "tn")
-QUARTILES = ("min", "q1", "median", "q3", "max")
+CountName = Literal["tp", "fn", "fp", "tn"]
+COHORT_COUNTS: dict[str, tuple[CountName, CountName]] = {
+    "positive": ("tp", "fn"),
+    "control": ("fp", "tn"),
+}
+COUNTS: Final = ("tp", "fn", "fp", "tn")
+QUARTILES: Final = ("min", "q1", "median", "q3", "max")
 
 _TOGETHER = "Give the number paired and the number of them detected after together, or neither."
 

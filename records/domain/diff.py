@@ -12,14 +12,15 @@ them, then in order.
 """
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import Any
 
 from records.domain.bases import KEYED_LISTS
-from records.domain.fields import UNDISCLOSED, Document
-from records.domain.metrics import Result, paired_cohort
+from records.domain.document import Condition, Document
+from records.domain.fields import UNDISCLOSED
+from records.domain.formats import Change, Result
+from records.domain.metrics import paired_cohort
 
-Change = dict[str, Any]
 Identity = Callable[[Any], Hashable]
 
 EDITORIAL_FIELDS = ("title", "summary", "limits", "sources")
@@ -36,7 +37,7 @@ _RATES = {
 }
 
 
-def changes(before: Document, after: Document) -> list[Change]:
+def changes(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[Change]:
     return list(_compare(before, after, ""))
 
 
@@ -85,7 +86,7 @@ def _narrows_pairing(before: Document, after: Document) -> bool:
 
 def _paired_cohorts(document: Document) -> dict[str, tuple[int, int]]:
     return {
-        condition.get("key"): paired_cohort(condition)
+        condition.get("key", ""): paired_cohort(condition)
         for condition in document.get("conditions", ())
         if "paired" in condition and {"tp", "fn"} <= condition.get("counts", {}).keys()
     }
@@ -134,7 +135,7 @@ def _match(before: list[Any], after: list[Any], identities: list[Identity]) -> d
     return origins
 
 
-def _key(condition: dict[str, Any]) -> Hashable:
+def _key(condition: Condition) -> Hashable:
     return condition.get("key")
 
 

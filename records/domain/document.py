@@ -1,7 +1,7 @@
 """The document's fields. Each may be absent, as in a draft; `consistency` says how they agree."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any, Literal, TypeVar
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, Literal, TypeVar, cast
 
 import pydantic
 from typing_extensions import TypedDict
@@ -38,6 +38,8 @@ from records.domain.uncounted import Claim, PlannedCondition
 
 CALCULATE, PUBLISH = Need.CALCULATE, Need.PUBLISH
 MAX_CONDITIONS = 200
+
+Group = TypeVar("Group", bound=Mapping[str, Any])
 
 T = TypeVar("T")
 
@@ -275,6 +277,11 @@ def version_of(document: Mapping[str, Any]) -> str:
     )
 
 
-def entries(parent: dict[str, Any], name: str) -> list[tuple[int, dict[str, Any]]]:
+def only(group: Group, names: Iterable[str]) -> Group:
+    """A copy of a document or a condition, with those of these fields that it has."""
+    return cast(Group, {name: group[name] for name in names if name in group})
+
+
+def entries(parent: Mapping[str, Any], name: str) -> list[tuple[int, dict[str, Any]]]:
     """The usable items of one of the document's lists, with their places in it."""
     return [(index, item) for index, item in enumerate(parent.get(name) or ()) if item]

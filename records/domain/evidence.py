@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import Any
 
-from records.domain.fields import UNDISCLOSED, Document
-
-Condition = dict[str, Any]
+from records.domain.context import Threshold
+from records.domain.document import Condition, Document, only
+from records.domain.fields import UNDISCLOSED
 
 # Leaving one of these out withholds a breakdown, but alters no count.
 _BREAKDOWNS = ("paired", "token_lengths", "length_bands", "control_kinds")
@@ -17,12 +17,12 @@ def without_stale_evidence(before: Document, after: Document) -> Document:
     rule_changed = _rule_changed(before.get("threshold", {}), after.get("threshold", {}))
 
     def checked(condition: Condition) -> Condition:
-        tallied = earlier.get(condition.get("key"), {})
+        tallied: Condition = earlier.get(condition.get("key"), {})
         if _digests(condition) != _digests(tallied):
             return condition
         if not rule_changed and not _recounted(tallied, condition):
             return condition
-        return {name: value for name, value in condition.items() if name != "evidence"}
+        return only(condition, [name for name in condition if name != "evidence"])
 
     if "conditions" not in after:
         return after
@@ -33,7 +33,7 @@ def _digests(condition: Condition) -> list[str | None]:
     return [file.get("sha256") for file in condition.get("evidence", ())]
 
 
-def _rule_changed(before: dict[str, Any], after: dict[str, Any]) -> bool:
+def _rule_changed(before: Threshold, after: Threshold) -> bool:
     return any(
         before.get(name) not in (None, UNDISCLOSED, after.get(name))
         for name in ("operator", "value")
@@ -42,7 +42,9 @@ def _rule_changed(before: dict[str, Any], after: dict[str, Any]) -> bool:
 
 def _recounted(before: Condition, after: Condition) -> bool:
     return _totals(before) != _totals(after) or any(
-        _numbers(before.get(name)) != _numbers(after[name]) for name in _BREAKDOWNS if name in after
+        _numbers(before.get(name)) != _numbers(after.get(name))
+        for name in _BREAKDOWNS
+        if name in after
     )
 
 

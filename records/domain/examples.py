@@ -2,7 +2,7 @@
 
 from importlib.resources import files
 
-from records.domain.fields import Document
+from records.domain.document import Document
 from records.domain.parsing import parse_json
 from records.domain.validation import Need, validate
 

@@ -1,14 +1,30 @@
 """The export: a document with its results, cautions, method and public history."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any, TypedDict
 
 from records.domain import bases, claims, metrics, plans
 from records.domain.cautions import SOURCE_CHANGED, cautions
-from records.domain.document import version_of
-from records.domain.fields import Document
-from records.domain.formats import SCHEMA
+from records.domain.document import Document, version_of
+from records.domain.formats import (
+    SCHEMA,
+    Caution,
+    CitedSource,
+    ClaimCheck,
+    Correction,
+    EditorialReview,
+    Export,
+    ExportStamp,
+    FollowedPlan,
+    Method,
+    PublicNote,
+    Publisher,
+    RedactionNotice,
+    Result,
+    Status,
+    WithdrawalNotice,
+)
 from records.domain.sources import SEED_REVIEWED_ON, SEED_SOURCES
 from records.domain.validation import Need, validate
 
@@ -41,15 +57,15 @@ class Frozen(TypedDict):
     """What an edition keeps from the day it was published, whatever a later dnwm would say."""
 
     version: str
-    results: list[Json]
-    cautions: list[Json]
-    method: Json
+    results: list[Result]
+    cautions: list[Caution]
+    method: Method
     # Only a claim has the first, and only a test that follows a plan has the second.
-    claim_checks: list[Json] | None
-    plan: Json | None
+    claim_checks: list[ClaimCheck] | None
+    plan: FollowedPlan | None
 
 
-def freeze(document: Document, plan: Json | None = None) -> Frozen:
+def freeze(document: Document, plan: FollowedPlan | None = None) -> Frozen:
     """`plan` is the export's field of that name, which only the register can work out."""
     frozen: Frozen = {
         "version": version_of(document),
@@ -70,12 +86,12 @@ def freeze(document: Document, plan: Json | None = None) -> Frozen:
     return frozen
 
 
-def _in_order(found: list[Json]) -> list[Json]:
+def _in_order(found: list[Caution]) -> list[Caution]:
     """Cautions about the whole record come first."""
     return sorted(found, key=lambda caution: caution["condition"] is not None)
 
 
-def _method(assumptions: Iterable[str], limits: Iterable[str]) -> Json:
+def _method(assumptions: Iterable[str], limits: Iterable[str]) -> Method:
     return {"assumptions": list(assumptions), "limits": list(limits)}
 
 
@@ -83,7 +99,7 @@ def timestamp(moment: datetime) -> str:
     return moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
-def calculate(data: object, *, publisher: Mapping[str, Any]) -> Json:
+def calculate(data: object, *, publisher: Publisher) -> Export:
     """The export of a document that is not saved anywhere."""
     document = validate(data, need=Need.CALCULATE)
     return build_export(
@@ -109,40 +125,38 @@ def build_export(
     *,
     document: Document,
     frozen: Frozen,
-    publisher: Mapping[str, Any],
+    publisher: Publisher,
     created_at: str,
     source_changed: bool = False,
     id: str | None = None,
     edition: int | None = None,
     url: str | None = None,
-    status: str = "unsaved",
+    status: Status = "unsaved",
     published_at: str | None = None,
-    sources: Iterable[Json] = (),
-    corrections: Iterable[Json] = (),
-    notes: Iterable[Json] = (),
-    redactions: Iterable[Json] = (),
-    withdrawal: Json | None = None,
+    sources: Iterable[CitedSource] = (),
+    corrections: Iterable[Correction] = (),
+    notes: Iterable[PublicNote] = (),
+    redactions: Iterable[RedactionNotice] = (),
+    withdrawal: WithdrawalNotice | None = None,
     superseded_by: str | None = None,
-    review: Json | None = None,
-    export: Json | None = None,
-) -> Json:
+    review: EditorialReview | None = None,
+    export: ExportStamp | None = None,
+) -> Export:
     found = _in_order(
         [*frozen["cautions"], SOURCE_CHANGED] if source_changed else frozen["cautions"]
     )
-    optional = {"claim_checks": frozen["claim_checks"], "plan": frozen["plan"]}
-    return {
+    built: Export = {
         "schema": SCHEMA,
         "version": frozen["version"],
         "id": id,
         "edition": edition,
         "url": url,
-        "publisher": dict(publisher),
+        "publisher": publisher,
         "status": status,
         "created_at": created_at,
         "published_at": published_at,
         "document": document,
         "results": frozen["results"],
-        **{name: value for name, value in optional.items() if value},
         "cautions": found,
         "method": frozen["method"],
         "sources": list(sources),
@@ -154,3 +168,8 @@ def build_export(
         "review": review,
         "export": export,
     }
+    if frozen["claim_checks"]:
+        built["claim_checks"] = frozen["claim_checks"]
+    if frozen["plan"]:
+        built["plan"] = frozen["plan"]
+    return built

@@ -5,7 +5,7 @@ Their schemas state limits for input only: a redaction can lengthen stored text 
 
 from datetime import date
 from enum import Enum, auto
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -21,7 +21,6 @@ from records.domain import readers, spellings
 from records.domain.problems import refusal as refusal
 from records.domain.readers import UNDISCLOSED as UNDISCLOSED
 
-Document = dict[str, Any]
 T = TypeVar("T")
 
 

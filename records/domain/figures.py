@@ -8,7 +8,8 @@ from fractions import Fraction
 from math import ceil, floor
 
 from records.domain import readers
-from records.domain.metrics import Z
+from records.domain.intervals import Z
+from records.domain.problems import refusal
 
 # Bounded throughout, since 1e-999999 would be a fraction with a million digits.
 FIGURE = r"(?=\.?[0-9])([0-9]{0,3})(?:\.([0-9]{1,30}))?(?:[eE]([+-]?[0-9]{1,3}))?\s?(%?)"
@@ -17,7 +18,7 @@ FIGURE = r"(?=\.?[0-9])([0-9]{0,3})(?:\.([0-9]{1,30}))?(?:[eE]([+-]?[0-9]{1,3}))
 def read(value: object) -> str:
     """A figure stays text, because its trailing zeros say how finely it was rounded."""
     if not isinstance(value, str):
-        raise readers.refusal(
+        raise refusal(
             "invalid", 'Give the figure as text, so that its trailing zeros are kept: "0.060".'
         )
     figure = readers.matching(
@@ -27,7 +28,7 @@ def read(value: object) -> str:
         "other kind of figure, belong in the quotation.",
     )
     if share(figure) > 1:
-        raise readers.refusal(
+        raise refusal(
             "out_of_range",
             "Give a figure from 0 to 1, or from 0% to 100%. A percentage needs its % sign.",
         )

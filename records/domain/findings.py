@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from records.domain import bases, sentences, uncounted_sentences
+from records.domain.document import Condition
+from records.domain.formats import Export, Result
 from records.domain.sentences import stated
 
 Json = dict[str, Any]
@@ -16,7 +18,7 @@ _INTERESTS = {
 }
 
 
-def findings(export: Json) -> list[dict[str, str]]:
+def findings(export: Export) -> list[dict[str, str]]:
     """`{key, short, full}` for each condition or claim, in the document's order."""
     document = export["document"]
     if not bases.is_counted(document):
@@ -35,7 +37,7 @@ def findings(export: Json) -> list[dict[str, str]]:
     ]
 
 
-def _opening(export: Json) -> Iterator[str]:
+def _opening(export: Export) -> Iterator[str]:
     """Ends with the subject of the sentence that gives the counts."""
     document = export["document"]
     if standing := sentences.standing(export):
@@ -60,7 +62,7 @@ def _opening(export: Json) -> Iterator[str]:
         yield f"At {sentences.threshold(document) or 'an unstated threshold'}, the test reportedly"
 
 
-def _counts(condition: Json, result: Json) -> str:
+def _counts(condition: Condition, result: Result) -> str:
     detected, flagged = result["detection_rate"], result["false_positive_rate"]
     noun = "watermarked excerpt" if condition.get("texts") == "excerpts" else "watermarked text"
     found = f"could score none of the {noun}s"
@@ -73,17 +75,17 @@ def _counts(condition: Json, result: Json) -> str:
     return f"{found} {sentences.edit(condition)} and {wrong}."
 
 
-def _left_out(condition: Json) -> Iterator[str]:
+def _left_out(condition: Condition) -> Iterator[str]:
     if unresolved := sentences.unresolved_examples(condition):
         yield f"Another {unresolved} got no result."
     if reason := sentences.subset_reason(condition, longest=_LONGEST_REASON):
-        total = sum(condition["not_run"].get(cohort, 0) for cohort in ("positives", "controls"))
+        total = condition["not_run"]["positives"] + condition["not_run"]["controls"]
         yield f"It left out {sentences.some(total, 'text')} ({reason})."
     if condition.get("texts") == "mixed_source":
         yield "The texts mixed writing from more than one source."
 
 
-def _closing(export: Json) -> Iterator[str]:
+def _closing(export: Export) -> Iterator[str]:
     if tuned := sentences.tuned_threshold(export["document"]):
         yield f"{tuned.capitalize()}."
     if plan := sentences.plan_followed(export):

@@ -28,6 +28,7 @@ CAUTION_CODES = (
     "tested_before_plan",
 )
 
+Status = Literal["published", "withdrawn", "unsaved"]
 Time = Annotated[str, described("string", format="date-time")]
 Day = Annotated[str, described("string", format="date")]
 Total = Annotated[int, Field(ge=0)]
@@ -182,7 +183,7 @@ class Export(TypedDict):
     edition: Edition | None
     url: str | None
     publisher: Publisher
-    status: Literal["published", "withdrawn", "unsaved"]
+    status: Status
     created_at: Annotated[
         Time, Field(description="When the record was made, not when the test ran.")
     ]

@@ -1,14 +1,15 @@
 """Conditions are compared by key across editions, so a new one must never take an old key."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import count
+from typing import Any
 
 from records.domain.bases import keyed_items
-from records.domain.fields import Document
+from records.domain.document import Group
 
 
-def unused_keys(*documents: Document) -> Iterator[str]:
+def unused_keys(*documents: Mapping[str, Any]) -> Iterator[str]:
     """c1, c2 and so on, from above the highest that any of these has or pairs against."""
     taken = {
         key
@@ -20,7 +21,7 @@ def unused_keys(*documents: Document) -> Iterator[str]:
     return (key for n in count(max(numbers, default=0) + 1) if (key := f"c{n}") not in taken)
 
 
-def with_keys(document: Document, *others: Document) -> Document:
+def with_keys(document: Group, *others: Mapping[str, Any]) -> Group:
     """The form has no input for a key, so it supplies any that a draft from elsewhere lacks."""
     keys = unused_keys(document, *others)
     for condition in keyed_items(document):

@@ -1,10 +1,12 @@
 """Fields and their values in words: in forms, on the record page and in lists of changes."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from records.domain.bases import KEYED_LISTS
 from records.domain.document import FIELDS
-from records.domain.fields import UNDISCLOSED, Document
+from records.domain.fields import UNDISCLOSED
+from records.domain.formats import Change
 
 _IN_A_PLAN = {
     "Who ran the test": "Who will run the test",
@@ -43,7 +45,7 @@ def in_sentence(words: str) -> str:
     return words if words[:2].isupper() else words[:1].lower() + words[1:]
 
 
-def describe(pointer: str, document: Document) -> str:
+def describe(pointer: str, document: Mapping[str, Any]) -> str:
     """A field in words that need no other context: "Summarised: watermarked, but missed"."""
     match pointer.split("/")[1:]:
         case [items, index, *steps] if items in KEYED_LISTS and index.isdecimal():
@@ -58,7 +60,7 @@ def describe(pointer: str, document: Document) -> str:
     return f"{name}: {', '.join(map(in_sentence, words))}"
 
 
-def describe_change(change: dict[str, Any], document: Document) -> str:
+def describe_change(change: Change, document: Mapping[str, Any]) -> str:
     """What one of `diff.changes` is about. `document` is the newer of the two compared."""
     pointer, before, after = change["pointer"], change["before"], change["after"]
     if isinstance(before, list) and isinstance(after, list):
@@ -97,7 +99,7 @@ def item_noun(keyed_list: str) -> str:
     return "Statement" if keyed_list == "claims" else "Condition"
 
 
-def _item_name(document: Document, keyed_list: str, index: int) -> str:
+def _item_name(document: Mapping[str, Any], keyed_list: str, index: int) -> str:
     items = document.get(keyed_list) or []
     item = items[index] if index < len(items) else None
     return (item or {}).get("name") or f"{item_noun(keyed_list)} {index + 1}"

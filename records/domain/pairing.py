@@ -9,7 +9,7 @@ from typing import Any
 
 from records.domain.problems import Problem
 
-Condition = dict[str, Any]
+Condition = Mapping[str, Any]
 
 
 def against_counts(condition: Condition, at: str) -> Iterator[Problem]:

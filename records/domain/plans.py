@@ -6,11 +6,9 @@ from typing import Any
 
 from records.domain import diff
 from records.domain.counts import COHORT_COUNTS
-from records.domain.document import CONTEXT_GROUPS, DESCRIPTION
-from records.domain.fields import Document
+from records.domain.document import CONTEXT_GROUPS, DESCRIPTION, Condition, Document, only
+from records.domain.formats import Caution, Change, FollowedPlan
 from records.domain.metrics import unresolved_total
-
-Json = dict[str, Any]
 
 COHORTS = {"positives": "positive", "controls": "control"}
 ASSUMPTIONS = (
@@ -24,13 +22,13 @@ LIMITS = (
 )
 
 
-def departures(plan: Document, test: Document) -> list[diff.Change]:
+def departures(plan: Document, test: Document) -> list[Change]:
     """In the form of a correction's changes, from the plan to the test."""
-    context = ({group: each.get(group, {}) for group in CONTEXT_GROUPS} for each in (plan, test))
+    context = (only(each, CONTEXT_GROUPS) for each in (plan, test))
     return [*diff.changes(*context), *_in_conditions(plan, test)]
 
 
-def cautions(test: Document, followed: Json) -> Iterator[Json]:
+def cautions(test: Document, followed: FollowedPlan) -> Iterator[Caution]:
     """`followed` is the export's `plan`."""
     if followed["departures"]:
         message = "This test departs from its published plan. Each departure is listed."
@@ -50,7 +48,7 @@ def _ends_before(period: str, moment: str) -> bool:
     return period < moment[: len(period)]
 
 
-def _in_conditions(plan: Document, test: Document) -> Iterator[diff.Change]:
+def _in_conditions(plan: Document, test: Document) -> Iterator[Change]:
     planned = {each["key"]: each for each in plan["planned_conditions"]}
     for index, condition in enumerate(test["conditions"]):
         at, run = f"/conditions/{index}", _as_run(condition)
@@ -61,20 +59,19 @@ def _in_conditions(plan: Document, test: Document) -> Iterator[diff.Change]:
             if intended.get(name) != run.get(name):
                 yield diff.change(f"{at}/{name}", intended.get(name), run.get(name))
         for name in COHORTS:
-            if intended[name] != run[name]:
-                yield diff.change(f"{at}/counts", {name: intended[name]}, {name: run[name]})
+            if intended.get(name) != run[name]:
+                yield diff.change(f"{at}/counts", {name: intended.get(name)}, {name: run[name]})
     kept = {each["key"] for each in test["conditions"]}
     for index, intended in enumerate(plan["planned_conditions"]):
         if intended["key"] not in kept:
             yield diff.change(f"/conditions/{index}", intended, None)
 
 
-def _as_run(condition: Json) -> Json:
+def _as_run(condition: Condition) -> dict[str, Any]:
     """A counted condition in the shape of a planned one."""
     sizes = {
         name: sum(condition["counts"][count] for count in COHORT_COUNTS[cohort])
         + unresolved_total(condition, cohort)
         for name, cohort in COHORTS.items()
     }
-    described = ("key", "name", *DESCRIPTION)
-    return {name: condition[name] for name in described if name in condition} | sizes
+    return {**only(condition, ("key", "name", *DESCRIPTION)), **sizes}

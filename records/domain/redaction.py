@@ -8,8 +8,8 @@ from typing import Any
 from urllib.parse import unquote
 
 from records.domain.bases import KEYED_LISTS, keyed_items
-from records.domain.document import FIELDS
-from records.domain.fields import Document, Holds
+from records.domain.document import FIELDS, Document
+from records.domain.fields import Holds
 from records.domain.matching import SHORTEST, Finder, Span, slug
 from records.domain.readers import REDACTED, UNDISCLOSED
 

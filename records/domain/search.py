@@ -9,7 +9,8 @@ from hashlib import sha256
 from snowballstemmer.english_stemmer import EnglishStemmer
 
 from records.domain.bases import keyed_items
-from records.domain.fields import UNDISCLOSED, Document
+from records.domain.document import Document
+from records.domain.fields import UNDISCLOSED
 from records.domain.matching import visible
 from records.domain.readers import REDACTED
 
@@ -73,7 +74,8 @@ def word_terms(record_id: str, document: Document) -> set[str]:
         record_id,
         detector["version"],
         *(document.get(name, "") for name in ("title", "summary", "tested_by", "claimed_by")),
-        *(document["population"][name] for name in ("domain", "language")),
+        document["population"]["domain"],
+        document["population"]["language"],
         *(item.get("name") or item["quote"] for item in keyed_items(document)),
         # A search for "paraphrase" must find a condition named after the tool that did it.
         *({item["kind"] for item in keyed_items(document)} - _UNNAMED_KINDS),

@@ -3,16 +3,16 @@
 import calendar
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 from typing import Any
 
 from records.domain.context import COMPARING_OPERATORS
-from records.domain.fields import UNDISCLOSED, Document
+from records.domain.document import Condition, Document
+from records.domain.fields import UNDISCLOSED
+from records.domain.formats import Export, PairedResult, Rate, Result
 from records.domain.formatting import count, percent
-from records.domain.metrics import Result, paired_cohort, unresolved_total
-
-Json = dict[str, Any]
+from records.domain.metrics import paired_cohort, unresolved_total
 
 # A field can hold 2,000 characters. The record has the rest.
 _LONGEST = 120
@@ -28,7 +28,7 @@ _TEXTS = {
 _DIRECTIONAL = {"R", "AL", "AN", "LRE", "LRO", "RLE", "RLO", "PDF"}
 
 
-def scope(export: Json) -> str:
+def scope(export: Export) -> str:
     """How each of a record's sentences begins: whose test, of what, with which detector."""
     document = export["document"]
     record = f"{standing(export)} of " if standing(export) else ""
@@ -46,12 +46,12 @@ def scope(export: Json) -> str:
     return f"According to {record}{test} of {_subject(document)},{run} {_detector(document)}"
 
 
-def introduction(export: Json) -> str:
+def introduction(export: Export) -> str:
     """The scope, stated once above a table or chart."""
     return f"{scope(export)} gave these results. {plan_followed(export)}".rstrip()
 
 
-def standing(export: Json) -> str:
+def standing(export: Export) -> str:
     """Why the export should no longer be relied on, if that is so.
 
     A page that shows an old edition adds `latest_edition`, which the stored export cannot know.
@@ -63,13 +63,13 @@ def standing(export: Json) -> str:
     return "a superseded record" if export["superseded_by"] else ""
 
 
-def finding(document: Document, condition: Json, result: Result) -> str:
+def finding(document: Document, condition: Condition, result: Result) -> str:
     """How the sentence for one condition ends."""
     found = f"{_detection(condition, result)} and {_false_positives(condition, result)}"
     return "; ".join([found, *_qualifications(document, condition, result)]) + "."
 
 
-def plan_followed(export: Json) -> str:
+def plan_followed(export: Export) -> str:
     """A sentence on the plan that a test follows. Empty if it follows none."""
     if not (plan := export.get("plan")):
         return ""
@@ -113,7 +113,7 @@ def tuned_threshold(document: Document) -> str:
     return chosen
 
 
-def edit(condition: Json) -> str:
+def edit(condition: Condition) -> str:
     name = stated(condition, "name")
     if condition.get("kind") == "none":
         # A name such as "Long texts" is part of the scope, and tells two baselines apart.
@@ -123,21 +123,21 @@ def edit(condition: Json) -> str:
     return f"{'after the edit' if states_an_edit(condition) else 'in the condition'} “{name}”"
 
 
-def control_noun(condition: Json) -> str:
+def control_noun(condition: Condition) -> str:
     unedited = controls_unedited(condition) and states_an_edit(condition)
     return "unedited control" if unedited else "control"
 
 
-def examples(rate: Result, noun: str) -> str:
+def examples(rate: Rate, noun: str) -> str:
     return f"{count(rate['numerator'])} of {some(rate['denominator'], noun)}"
 
 
-def name_of(condition: Json) -> str:
+def name_of(condition: Condition) -> str:
     """In the calculator a condition may have only the key that the form gave it."""
     return str(condition.get("name") or re.sub(r"^c(\d+)$", r"Condition \1", condition["key"]))
 
 
-def fraction(rate: Result) -> str:
+def fraction(rate: Rate) -> str:
     return f"{count(rate['numerator'])} of {count(rate['denominator'])}"
 
 
@@ -159,7 +159,7 @@ def date_in_words(day: str) -> str:
     return f"{int(parts[3])} {month}" if parts[3] else month
 
 
-def subset_reason(condition: Json, *, longest: int | None = None) -> str:
+def subset_reason(condition: Condition, *, longest: int | None = None) -> str:
     """Why examples were left out, by default in full. Empty if none were."""
     not_run = condition.get("not_run", {})
     if not (not_run.get("positives") or not_run.get("controls")):
@@ -170,7 +170,7 @@ def subset_reason(condition: Json, *, longest: int | None = None) -> str:
     return _inline(_shortened(reason.rstrip("."), longest))
 
 
-def partly_paired(condition: Json) -> str:
+def partly_paired(condition: Condition) -> str:
     """How few of the texts a before and after covers. Empty if it covers them all."""
     size, _ = paired_cohort(condition)
     scored = condition["counts"]["tp"] + condition["counts"]["fn"]
@@ -179,16 +179,16 @@ def partly_paired(condition: Json) -> str:
     return f"only {count(size)} of the {count(scored)} scored watermarked texts"
 
 
-def states_an_edit(condition: Json) -> bool:
+def states_an_edit(condition: Condition) -> bool:
     """Only `kind` says so. A name such as "As claimed" or "Unedited" proves nothing."""
     return condition.get("kind", UNDISCLOSED) not in ("none", UNDISCLOSED)
 
 
-def controls_unedited(condition: Json) -> bool:
+def controls_unedited(condition: Condition) -> bool:
     return condition.get("controls_transformed") is False and condition.get("kind") != "none"
 
 
-def unresolved_examples(condition: Json) -> str:
+def unresolved_examples(condition: Condition) -> str:
     cohorts = (("positive", "watermarked text"), ("control", "control"))
     totals = ((unresolved_total(condition, cohort), noun) for cohort, noun in cohorts)
     return " and ".join(some(total, noun) for total, noun in totals if total)
@@ -209,14 +209,14 @@ def _detector(document: Document) -> str:
     return f"{detector} ({threshold(document) or 'threshold not stated'})"
 
 
-def _detection(condition: Json, result: Result) -> str:
+def _detection(condition: Condition, result: Result) -> str:
     rate = result["detection_rate"]
     if not rate["denominator"]:
         return f"could score none of the watermarked texts {edit(condition)}"
     return f"detected {_share(rate, 'watermarked text')} {edit(condition)}"
 
 
-def _false_positives(condition: Json, result: Result) -> str:
+def _false_positives(condition: Condition, result: Result) -> str:
     rate = result["false_positive_rate"]
     if not rate["denominator"]:
         return "could score none of the controls"
@@ -224,7 +224,7 @@ def _false_positives(condition: Json, result: Result) -> str:
     return f"wrongly flagged {_share(rate, control_noun(condition), caution)}"
 
 
-def _qualifications(document: Document, condition: Json, result: Result) -> Iterator[str]:
+def _qualifications(document: Document, condition: Condition, result: Result) -> Iterator[str]:
     if result["paired"]:
         yield _pairing(condition, result["paired"])
     if unresolved := unresolved_examples(condition):
@@ -237,7 +237,7 @@ def _qualifications(document: Document, condition: Json, result: Result) -> Iter
         yield tuned
 
 
-def _pairing(condition: Json, paired: Result) -> str:
+def _pairing(condition: Condition, paired: PairedResult) -> str:
     retention = paired["retention"]
     if retention and retention["denominator"]:
         kept = f"{fraction(retention)} ({percent(retention['value'])})"
@@ -254,7 +254,7 @@ def _pairing(condition: Json, paired: Result) -> str:
     return clause
 
 
-def _share(rate: Result, noun: str, caution: str = "") -> str:
+def _share(rate: Rate, noun: str, caution: str = "") -> str:
     interval = f"; 95% interval {span(rate['interval'])}" if rate["interval"] else ""
     return f"{examples(rate, noun)} ({percent(rate['value'])}{caution}{interval})"
 
@@ -263,7 +263,7 @@ def some(number: int, noun: str) -> str:
     return f"{count(number)} {noun}{'' if number == 1 else 's'}"
 
 
-def stated(values: Json, *path: str) -> str:
+def stated(values: Mapping[str, Any], *path: str) -> str:
     """A value as it can stand in a sentence. Empty if it is absent or undisclosed."""
     for group in path[:-1]:
         values = values.get(group, {})

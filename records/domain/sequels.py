@@ -1,8 +1,9 @@
 """The counted record that comes after a claim or a plan, as a draft with no counts in it."""
 
+from typing import cast
+
 from records.domain import bases
-from records.domain.document import CONTEXT_GROUPS, DESCRIPTION
-from records.domain.fields import Document
+from records.domain.document import CONTEXT_GROUPS, DESCRIPTION, Condition, Document, only
 
 # Not the title, summary, address or limits: those describe the claim or the plan.
 _CARRIED = (
@@ -12,14 +13,14 @@ _CARRIED = (
 
 
 def counted_draft(earlier: Document, record_id: str) -> Document:
-    draft = {name: earlier[name] for name in _CARRIED if name in earlier}
-    draft["input_basis"] = bases.REPORTED
+    draft = only(earlier, _CARRIED)
+    draft["input_basis"] = "user_reported"
     if bases.is_claim(earlier):
         kinds = dict.fromkeys(claim["kind"] for claim in earlier["claims"])
-        conditions = [{"key": f"c{n}", "kind": kind} for n, kind in enumerate(kinds, 1)]
+        conditions = [Condition(key=f"c{n}", kind=kind) for n, kind in enumerate(kinds, 1)]
         return draft | {"conditions": conditions, "supersedes": record_id}
     conditions = [
-        {name: planned[name] for name in ("key", "name", *DESCRIPTION) if name in planned}
+        cast(Condition, only(planned, ("key", "name", *DESCRIPTION)))
         for planned in earlier["planned_conditions"]
     ]
     return draft | {"conditions": conditions, "follows_plan": record_id}

@@ -1,7 +1,7 @@
 """The items of a claim and of a plan, and what such records may and may not hold."""
 
-from collections.abc import Iterator
-from typing import Annotated, Literal
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, PlainValidator
 from typing_extensions import TypedDict
@@ -13,7 +13,6 @@ from records.domain.fields import (
     UNDISCLOSED,
     Choice,
     Count,
-    Document,
     Holds,
     Key,
     Share,
@@ -143,7 +142,7 @@ _NOT_FOR = {
 }
 
 
-def contradictions(document: Document) -> Iterator[Problem]:
+def contradictions(document: Mapping[str, Any]) -> Iterator[Problem]:
     # None is a basis that was refused, so there is no telling what belongs.
     if (basis := document.get("input_basis", "")) is None:
         return

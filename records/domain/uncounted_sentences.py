@@ -1,15 +1,15 @@
 """A claim or a plan in words that can be quoted alone, and never read as a test's result."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from records.domain import bases, labels
 from records.domain.claims import DENOMINATORS, INNOCENT_REASONS
+from records.domain.document import Document
+from records.domain.formats import Export
 from records.domain.formatting import count, percent
-from records.domain.metrics import wilson
+from records.domain.intervals import wilson
 from records.domain.sentences import prevalence_in_words, scheme_on_model, standing, stated, when
-
-Json = dict[str, Any]
+from records.domain.uncounted import Claim
 
 _METRICS = {
     "detection_rate": "a detection rate",
@@ -28,13 +28,13 @@ _EDITS = {
 }
 
 
-def findings(export: Json) -> list[dict[str, str]]:
+def findings(export: Export) -> list[dict[str, str]]:
     """`{key, short, full}` for each statement of a claim, or each condition of a plan."""
     write = _claim if bases.is_claim(export["document"]) else _plan
     return [{"key": key, "short": short, "full": full} for key, short, full in write(export)]
 
 
-def figure_in_words(claim: Json) -> str:
+def figure_in_words(claim: Claim) -> str:
     """The figure as printed, with its qualifier. Empty if there is none."""
     if "figure" not in claim:
         return ""
@@ -51,7 +51,7 @@ def counts_behind(possible: list[int], total: int, figure: str, noun: str = "") 
     return f"Any count from {count(low)} to {count(high)} out of {whole} would round to {figure}."
 
 
-def check_in_words(claim: Json, possible: list[int] | None) -> str:
+def check_in_words(claim: Claim, possible: list[int] | None) -> str:
     """Which counts could lie behind a figure, or why nothing can be said."""
     if possible is not None:
         found = counts_behind(possible, claim["of"], claim["figure"], DENOMINATORS[claim["metric"]])
@@ -76,7 +76,7 @@ def control_limit(controls: int) -> str:
     )
 
 
-def _claim(export: Json) -> Iterator[tuple[str, str, str]]:
+def _claim(export: Export) -> Iterator[tuple[str, str, str]]:
     document = export["document"]
     who = stated(document, "claimed_by") or "an unnamed source"
     opening = _opening(export, "In an unverified claim") + _when(document, "claimed_on", " made")
@@ -103,7 +103,7 @@ def _claim(export: Json) -> Iterator[tuple[str, str, str]]:
         )
 
 
-def _plan(export: Json) -> Iterator[tuple[str, str, str]]:
+def _plan(export: Export) -> Iterator[tuple[str, str, str]]:
     document = export["document"]
     who = stated(document, "tested_by") or "an unnamed tester"
     for planned in document["planned_conditions"]:
@@ -117,10 +117,10 @@ def _plan(export: Json) -> Iterator[tuple[str, str, str]]:
         yield planned["key"], short, f"{short} {control_limit(planned['controls'])}"
 
 
-def _opening(export: Json, words: str) -> str:
+def _opening(export: Export, words: str) -> str:
     return f"This is from {standing(export)}. {words}" if standing(export) else words
 
 
-def _when(document: Json, field: str, lead: str) -> str:
+def _when(document: Document, field: str, lead: str) -> str:
     day = when(document, field)
     return day and f"{lead} {day}"

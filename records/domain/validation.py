@@ -6,11 +6,10 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from records.domain import bases
-from records.domain import document as declared
 from records.domain.completeness import missing
 from records.domain.consistency import contradictions
 from records.domain.declaration import BLANK, SALVAGE, Need
-from records.domain.fields import Document
+from records.domain.document import Document
 from records.domain.parsing import MAX_PROBLEMS, checked
 from records.domain.problems import Invalid, Problem
 
@@ -63,8 +62,8 @@ def document_from(data: object) -> object:
 
 
 @cache
-def _adapter() -> TypeAdapter[declared.Document]:
-    return TypeAdapter(declared.Document)
+def _adapter() -> TypeAdapter[Document]:
+    return TypeAdapter(Document)
 
 
 def _without_blanks(value: Any) -> Any:

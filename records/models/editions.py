@@ -3,8 +3,10 @@ from typing import Any
 from django.db import models
 from django.utils import timezone
 
+from records.domain import document
 from records.domain.counts import COUNTS
 from records.domain.export import Frozen
+from records.domain.formats import Result
 from records.domain.metrics import paired_cohort
 from records.models.evaluations import Evaluation, Revision
 from records.models.fields import JSONText
@@ -26,7 +28,7 @@ class Edition(Redactable):
     revision = models.OneToOneField(Revision, models.PROTECT, related_name="published_as")
     version = models.CharField(max_length=16)
     method = JSONText()
-    results = JSONText()
+    results: "models.Field[list[Result], list[Result]]" = JSONText()
     cautions = JSONText()
     claim_checks = JSONText(null=True)
     # The plan that this edition follows, and the export's `plan` field.
@@ -128,12 +130,12 @@ class Condition(Redactable):
         ]
 
     @staticmethod
-    def columns(condition: dict[str, Any]) -> dict[str, Any]:
+    def columns(condition: document.Condition) -> dict[str, Any]:
         """What this table holds for one condition of a published document."""
         paired, transformed = condition.get("paired", {}), condition["controls_transformed"]
         size, after = paired_cohort(condition) if paired else (None, None)
         return {
-            **{name: condition[name] for name in ("key", "name", "kind", "operation", "texts")},
+            **document.only(condition, ("key", "name", "kind", "operation", "texts")),
             "software": condition.get("software", ""),
             "controls_transformed": transformed if isinstance(transformed, bool) else None,
             **condition["counts"],

@@ -1,10 +1,10 @@
 import secrets
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from django.db import models
 from django.utils import timezone
 
-from records.domain.fields import Document
+from records.domain.document import Document
 from records.models.fields import JSONText
 from records.models.history import Redactable
 from records.models.people import User
@@ -107,9 +107,7 @@ class Evaluation(models.Model):
     @property
     def document(self) -> Document:
         """What staff know it by: the newest revision, unless a withdrawal left that unapproved."""
-        return cast(
-            Document, (self.live.revision if self.state == State.WITHDRAWN else self.head).document
-        )
+        return (self.live.revision if self.state == State.WITHDRAWN else self.head).document
 
     @property
     def is_submitted(self) -> bool:
@@ -135,7 +133,7 @@ class Revision(Redactable):
         Evaluation, models.PROTECT, related_name="revisions", db_index=False
     )
     number = models.PositiveIntegerField()
-    document = JSONText()
+    document: "models.Field[Document, Document]" = JSONText()
     # {kind, reason, evidence}, where this revision was submitted as a correction.
     notice = JSONText(null=True)
     author = models.ForeignKey(User, models.PROTECT, related_name="+")

@@ -4,8 +4,9 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from records.domain import bases, plans, search
+from records.domain.document import Document
 from records.domain.export import Json, timestamp
-from records.domain.fields import Document
+from records.domain.formats import Export, FollowedPlan
 from records.models import Edition, Evaluation, SearchTerm, State
 
 
@@ -16,7 +17,7 @@ def first_edition(record_id: str) -> Edition | None:
     return first if first and bases.is_plan(first.revision.document) else None
 
 
-def followed_by(test: Document) -> Json | None:
+def followed_by(test: Document) -> FollowedPlan | None:
     """The `plan` field of this test's export."""
     if "follows_plan" not in test or not (first := first_edition(test["follows_plan"])):
         return None
@@ -27,7 +28,7 @@ def followed_by(test: Document) -> Json | None:
     }
 
 
-def progress(plan: Json) -> Json:
+def progress(plan: Export) -> Json:
     """For a plan's current export: its results, oldest first, and any due date that it missed."""
     following = Evaluation.objects.filter(edition__follows_plan=plan["id"]).order_by("position")
     results = [

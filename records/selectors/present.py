@@ -1,41 +1,62 @@
 """An edition as pages show it: its stored export, with where the record stands today."""
 
+from typing import Any, cast
+
 from records.domain import bases
 from records.domain.cautions import SOURCE_CHANGED
-from records.domain.export import Json
+from records.domain.document import only
+from records.domain.formats import Caution, Export
 from records.selectors import plans, records, reruns, sources
 
 # What has been said about a record applies to all its editions, though old exports lack it.
 NOTICES = ("status", "withdrawal", "corrections", "notes", "redactions")
 
 
-def edition(record_id: str, number: int | None = None) -> tuple[int, Json]:
+class Shown(Export, total=False):
+    """An export, with what only pages know."""
+
+    latest_edition: int | None
+    # For a plan.
+    followed_by: list[dict[str, Any]]
+    overdue: str | None
+    # What the reader asked for, and the records to link to.
+    bands_page: str | None
+    tried_prevalence: float | None
+    related: list[dict[str, Any]]
+
+
+def edition(record_id: str, number: int | None = None) -> tuple[int, Shown]:
     """The stored export's ledger index, and what to show. With no number, the live edition."""
     stored = records.current(record_id)
     current = export = stored.export
     if number not in (None, current["edition"]):
         stored = records.edition(record_id, number or 0)
-        export = stored.export | {name: current[name] for name in NOTICES}
+        export = cast(Export, {**stored.export, **only(current, NOTICES)})
     if export is not current or current["withdrawal"]:
-        export = export | _sources_today(export, current)
-    if bases.is_plan(current["document"]):
-        export = export | plans.progress(current)
-    return stored.index, export | {
+        export = _with_todays_sources(export, current)
+    shown: Shown = {
+        **export,
         "latest_edition": current["edition"],
         "superseded_by": reruns.standing([record_id]).get(record_id),
         "url": records.url(record_id),
     }
+    if bases.is_plan(current["document"]):
+        shown.update(cast(Shown, plans.progress(current)))
+    return stored.index, shown
 
 
-def _sources_today(export: Json, current: Json) -> Json:
+def _with_todays_sources(export: Export, current: Export) -> Export:
     """For old editions and withdrawn records, which a source's review does not export again."""
     entries = sources.catalogue().entries
     cautions = [each for each in export["cautions"] if not _is_source_changed(each)]
     # Nobody will confirm a withdrawn record, so it is not waiting for that.
     if not current["withdrawal"] and any(map(_is_source_changed, current["cautions"])):
         cautions.append(SOURCE_CHANGED)
-    return {"cautions": cautions, "sources": [entries[each["slug"]] for each in export["sources"]]}
+    return export | {
+        "cautions": cautions,
+        "sources": [entries[each["slug"]] for each in export["sources"]],
+    }
 
 
-def _is_source_changed(caution: Json) -> bool:
-    return bool(caution["code"] == SOURCE_CHANGED["code"])
+def _is_source_changed(caution: Caution) -> bool:
+    return caution["code"] == SOURCE_CHANGED["code"]

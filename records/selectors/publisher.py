@@ -1,19 +1,22 @@
 """The publisher's details, and the exports that carry older ones."""
 
+from typing import cast
+
 from django.conf import settings
 from django.db.models import Q, QuerySet
 
+from records.domain import formats
 from records.domain.publisher import imprint
 from records.models import Evaluation, Job, Publisher
 
 FIELDS = ("name", "corrections_contact", "licence")
 
 
-def details() -> dict[str, str | None]:
+def details() -> formats.Publisher:
     """The environment wins over what an admin gave, and that wins over the default."""
     stored = Publisher.objects.values(*FIELDS).first() or {}
     given = {field: str(value) for field, value in stored.items() if value}
-    return {**settings.PUBLISHER, **given, **settings.PUBLISHER_FROM_ENVIRONMENT}
+    return cast(formats.Publisher, settings.PUBLISHER | given | settings.PUBLISHER_FROM_ENVIRONMENT)
 
 
 def current_imprint() -> str:

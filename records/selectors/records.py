@@ -1,6 +1,5 @@
 """Records as the public sees them: stored exports, and nothing else."""
 
-import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, time
@@ -13,7 +12,7 @@ from django.db.models.functions import Length
 from django.db.models.lookups import IsNull, LessThanOrEqual
 from django.utils import timezone
 
-from records.domain import actions, bases, search
+from records.domain import actions, bases, formats, search
 from records.domain.parsing import parse
 from records.domain.refusals import NotFound
 from records.models import Edition, Evaluation, Export, FilterValue, SearchTerm
@@ -49,9 +48,8 @@ class Stored:
     body: bytes
 
     @property
-    def export(self) -> dict[str, Any]:
-        content: dict[str, Any] = json.loads(self.body)
-        return content
+    def export(self) -> formats.Export:
+        return formats.read_export(self.body)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,13 +1,15 @@
 """Other records of the same scores, such as a count at another threshold."""
 
 from records.domain import search, sentences
+from records.domain.document import only
 from records.domain.export import Json, timestamp
+from records.domain.formats import Export
 from records.models import Evaluation, SearchTerm, State
 
 MOST = 12
 
 
-def records(export: Json) -> list[Json]:
+def records(export: Export) -> list[Json]:
     """Those that share a `reported_in` or an evidence file. Newest first, and never by score."""
     if not (terms := search.link_terms(export["document"])):
         return []
@@ -23,7 +25,7 @@ def _described(other: Evaluation, terms: set[str]) -> Json:
     first = other.editions.values_list("published_at", flat=True).get(number=1)
     return {
         "id": other.pk,
-        "document": {name: document[name] for name in ("title", "input_basis")},
+        "document": only(document, ("title", "input_basis")),
         "threshold": sentences.threshold(document),
         "published_at": timestamp(first),
         "withdrawn": other.state == State.WITHDRAWN,

@@ -6,6 +6,7 @@ from typing import Any
 
 from records.domain import diff
 from records.domain.export import build_export, freeze, timestamp
+from records.domain.formats import Change, Export
 from records.domain.validation import Need, missing
 from records.models import (
     Action,
@@ -35,7 +36,7 @@ EVENTS = (
 class Step:
     revision: Revision
     # Against the revision before. The first has none.
-    changes: list[dict[str, Any]]
+    changes: list[Change]
     # Submitting a correction saves the same document again, with its notice, as the next revision.
     submitted_as: Revision | None
     # The log entries that moved it from state to state, oldest first.
@@ -117,7 +118,7 @@ def source_changes(evaluation: Evaluation, catalogue: sources.Catalogue) -> list
 
 def preview(
     evaluation: Evaluation, catalogue: sources.Catalogue, revision: Revision | None = None
-) -> dict[str, Any] | None:
+) -> Export | None:
     """What a revision, by default the newest, would publish. None if it lacks counts."""
     document = (revision or evaluation.head).document
     if missing(document, need=Need.CALCULATE):
@@ -138,7 +139,11 @@ def preview(
         created_at=timestamp(evaluation.created_at),
         source_changed=source_changed,
         superseded_by=reruns.standing([evaluation.pk]).get(evaluation.pk),
-        review={"logged_by": [person.byline for person in evaluations.contributors(evaluation)]},
+        review={
+            "logged_by": [person.byline for person in evaluations.contributors(evaluation)],
+            "approved_by": "",
+            "second_editor": True,
+        },
         sources=catalogue.cited_by(document),
         **said,
     )

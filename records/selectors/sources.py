@@ -1,12 +1,12 @@
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any
 
 from django.conf import settings
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from records.domain.fields import Document
+from records.domain.document import Document
+from records.domain.formats import CitedSource
 from records.domain.refusals import Conflict, NotFound
 from records.models import Citation, Evaluation, Finding, Source, SourceReview, State
 from records.selectors.paging import Page, page
@@ -16,13 +16,13 @@ from records.selectors.paging import Page, page
 class Catalogue:
     """Every source as it was reviewed at one moment."""
 
-    entries: dict[str, dict[str, Any]]
+    entries: dict[str, CitedSource]
     method: list[str]
     newest_review: int
     # For each source, the newest review that found it changed or unavailable.
     last_changed: dict[str, int]
 
-    def cited_by(self, document: Document) -> list[dict[str, Any]]:
+    def cited_by(self, document: Document) -> list[CitedSource]:
         slugs = dict.fromkeys([*self.method, *document.get("sources", [])])
         return [self.entries[slug] for slug in slugs]
 

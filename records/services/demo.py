@@ -2,8 +2,8 @@
 
 from django.utils import timezone
 
+from records.domain.document import Document, only
 from records.domain.examples import example
-from records.domain.fields import Document
 from records.models import Evaluation, Interface, Role, User
 from records.services import comments, drafting, people, reports, review
 from records.services.actors import Actor
@@ -82,7 +82,7 @@ def _scenario(title: str, *, tp: int) -> Document:
     document = example("illustrative")
     [condition] = document["conditions"]
     counts = condition["counts"] | {"tp": tp, "fn": 100 - tp}
-    paired = {name: condition["paired"][name] for name in ("same_examples", "detected_before")} | {
+    paired = only(condition["paired"], ("same_examples", "detected_before")) | {
         "detected_both": tp - 5
     }
     return document | {

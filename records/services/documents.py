@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from records.domain import bases
-from records.domain.fields import Document
+from records.domain.document import Document
 from records.domain.problems import Invalid, Problem
 from records.domain.validation import Need, examine
 from records.models import Evaluation, Source

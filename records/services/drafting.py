@@ -6,8 +6,8 @@ from typing import Any
 
 from records.domain import actions, diff
 from records.domain.digests import canonical
+from records.domain.document import Document
 from records.domain.evidence import without_stale_evidence
-from records.domain.fields import Document
 from records.domain.parsing import parse
 from records.domain.problems import invalid
 from records.domain.refusals import Conflict, Stale

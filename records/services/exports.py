@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from django.conf import settings
 from django.db.models import OuterRef, Subquery
@@ -11,8 +10,9 @@ from django.utils import timezone
 
 from records.domain.digests import canonical
 from records.domain.export import build_export, timestamp
+from records.domain.formats import ExportStamp
 from records.domain.publisher import imprint
-from records.models import Evaluation, Export, LedgerEntry, Story
+from records.models import Evaluation, Export, LedgerEntry, Status, Story
 from records.selectors import notices, publisher, records, reruns, sources
 from records.selectors.sources import Catalogue
 from records.services import ledger, stories
@@ -50,7 +50,7 @@ def render(evaluations: Sequence[Evaluation], catalogue: Catalogue) -> list[Rend
             edition=edition.number,
             url=records.url(evaluation.pk),
             publisher=details,
-            status=str(evaluation.status),
+            status="withdrawn" if evaluation.status == Status.WITHDRAWN else "published",
             created_at=timestamp(evaluation.created_at),
             published_at=timestamp(edition.published_at),
             document=edition.revision.document,
@@ -85,6 +85,6 @@ def store(rendered: Sequence[Rendered], action: LedgerEntry.Action) -> None:
         stories.flag([item.evaluation.pk for item in rendered], Story.Reason(action.value))
 
 
-def stamp() -> dict[str, Any]:
+def stamp() -> ExportStamp:
     # The salt stops anyone from testing guesses at redacted text against the ledger's digest.
     return {"generated_at": timestamp(timezone.now()), "salt": secrets.token_hex(16)}

@@ -1,7 +1,7 @@
 """Destroying text that should never have been stored: the one exception to append-only history."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -198,7 +198,7 @@ def _rewrite(owner: Owner, redactor: Redactor, redaction: Redaction) -> None:
     jobs.enqueue(Job.Kind.SCRUB)
 
 
-def _redacted_copy(export: dict[str, Any], owner: Owner, redactor: Redactor) -> dict[str, Any]:
+def _redacted_copy(export: Mapping[str, Any], owner: Owner, redactor: Redactor) -> dict[str, Any]:
     if isinstance(owner, Evaluation):
         if export["id"] != owner.pk:
             return export | {"plan": _redacted_departures(export["plan"], redactor)}

@@ -10,8 +10,9 @@ from django.utils import dateformat, timezone
 from django.utils.html import format_html
 
 from records.domain import bases, diff, formatting, labels, sentences
+from records.domain.document import Document
 from records.domain.export import Json
-from records.domain.fields import Document
+from records.domain.formats import Export
 from records.domain.readers import REDACTED
 from records.web.public import comparison as differences
 from records.web.public import presenters, uncounted
@@ -25,7 +26,7 @@ register.filter("prevalence", sentences.prevalence_in_words)
 
 
 @register.inclusion_tag("parts/results.html")
-def results(export: Json, download_form: str = "") -> dict[str, Any]:
+def results(export: Export, download_form: str = "") -> dict[str, Any]:
     """Sentences, rates, cautions, charts and limits.
 
     With `download_form`, each chart has a button that sends that form with `action=svg:NAME`.
@@ -35,7 +36,7 @@ def results(export: Json, download_form: str = "") -> dict[str, Any]:
 
 @register.simple_tag
 def record_body(
-    export: Json,
+    export: Export,
     entry: Json | None = None,
     prevalence_form: object = None,
     embed: Json | None = None,
@@ -56,7 +57,7 @@ def record_body(
 
 
 @register.inclusion_tag("uncounted/followed_plan.html")
-def followed_plan(export: Json) -> dict[str, Any]:
+def followed_plan(export: Export) -> dict[str, Any]:
     return {"plan": export["plan"], "departures": uncounted.departures(export)}
 
 
@@ -112,7 +113,7 @@ def link(address: str | None, text: str | None = None) -> str:
     return format_html("<bdi>{}</bdi>", text)
 
 
-def _results(export: Json) -> dict[str, Any]:
+def _results(export: Export) -> dict[str, Any]:
     from records.web import charts
     from records.web.public import results_table
 

@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from records.domain.examples import example
-from records.domain.metrics import projection, results, wilson
+from records.domain.intervals import wilson
+from records.domain.metrics import projection, results
 from records.domain.validation import Need, examine, validate
 from tests.domain.documents import edited
 

@@ -1,3 +1,5 @@
+from typing import cast
+
 from django.conf import settings
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
@@ -11,6 +13,7 @@ from records.domain import formats
 from records.domain.digests import canonical
 from records.domain.document import Document
 from records.domain.export import calculate
+from records.domain.formats import Publisher
 from records.domain.validation import document_from
 
 
@@ -31,5 +34,7 @@ class CalculatorViewSet(ViewSet):
         A claim needs a `key` and a `metric` for each of its `claims`.
         An export of up to 32 MB may stand in for its document.
         """
-        export = calculate(document_from(request.data), publisher=settings.PUBLISHER)
+        export = calculate(
+            document_from(request.data), publisher=cast(Publisher, settings.PUBLISHER)
+        )
         return HttpResponse(canonical(export), JSON)

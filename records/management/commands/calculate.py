@@ -2,12 +2,13 @@ import json
 import sys
 from argparse import ArgumentParser
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
 from records.domain.export import calculate
+from records.domain.formats import Publisher
 from records.domain.parsing import MAX_EXPORT_BYTES, parse_json_or_export
 from records.domain.problems import Invalid
 from records.domain.validation import document_from
@@ -25,7 +26,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         try:
             data = document_from(parse_json_or_export(_read(options["file"])))
-            export = calculate(data, publisher=settings.PUBLISHER)
+            export = calculate(data, publisher=cast(Publisher, settings.PUBLISHER))
         except Invalid as error:
             raise CommandError(f"The document cannot be calculated.\n{error}") from None
         self.stdout.write(json.dumps(export, indent=2))

@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import Any
 
+from records.domain.document import Condition
 from records.domain.fields import UNDISCLOSED, Count, Flag, Shape, Slug, Text
 from records.domain.parsing import parse
 from records.domain.problems import invalid
@@ -14,8 +15,6 @@ from records.services import drafting
 from records.services.actors import Actor
 from records.services.lock import writing
 from records.services.tallies import merging, steps, storage
-
-Condition = dict[str, Any]
 
 _RULE = ("operator", "value")
 

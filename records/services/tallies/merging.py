@@ -6,14 +6,10 @@ signed results and addresses, where a redacted name would live on.
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Any
 
-from records.domain.document import DESCRIPTION
-from records.domain.fields import Document
+from records.domain.document import DESCRIPTION, Condition, Document, only
 from records.domain.keys import unused_keys
 from records.tally.labels import label
-
-Condition = dict[str, Any]
 
 # What an evaluator writes about a condition. A tally finds out about the controls for itself.
 _DESCRIPTION = {"name", *DESCRIPTION} - {"controls_transformed"}
@@ -89,4 +85,4 @@ def _rekeyed(condition: Condition, keys: dict[str, str]) -> Condition:
 def _described(new: Condition, old: Condition) -> Condition:
     if "not_run" in new and (reason := old.get("not_run", {}).get("reason")):
         new = new | {"not_run": new["not_run"] | {"reason": reason}}
-    return new | {name: old[name] for name in _DESCRIPTION if name in old}
+    return new | only(old, _DESCRIPTION)

@@ -3,7 +3,7 @@
 import font_source_sans_pro
 import resvg_py
 
-from records.domain.export import Json
+from records.domain.formats import Export
 from records.domain.refusals import NotFound
 from records.web.charts import lengths, pairs, precision, rates, standalone
 from records.web.charts.chart import Chart
@@ -17,13 +17,13 @@ CHARTS = {
 }
 
 
-def below_the_table(export: Json) -> list[Chart]:
+def below_the_table(export: Export) -> list[Chart]:
     """The page's table draws the rates. A chart with no marks stays only to answer a reader."""
     drawn = (draw(export) for name, draw in CHARTS.items() if name != "rates")
     return [chart for chart in drawn if chart and (chart.panels or "tried_prevalence" in export)]
 
 
-def picture(export: Json, name: str) -> bytes:
+def picture(export: Export, name: str) -> bytes:
     """One chart as an SVG file that can travel without its page."""
     chart = CHARTS[name](export) if name in CHARTS and export["results"] else None
     if chart is None or not chart.panels:
@@ -31,7 +31,7 @@ def picture(export: Json, name: str) -> bytes:
     return standalone.draw(chart, export).encode()
 
 
-def png(export: Json) -> bytes:
+def png(export: Export) -> bytes:
     """The rates chart at twice its size. The font is a package's, since a server may have none."""
     fonts = font_source_sans_pro.font_files_ttf
     return resvg_py.svg_to_bytes(

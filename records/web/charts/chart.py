@@ -8,7 +8,8 @@ from typing import Literal
 from django.utils.safestring import SafeString, mark_safe
 
 from records.domain import sentences
-from records.domain.export import Json
+from records.domain.document import Condition
+from records.domain.formats import Export, Rate, Result
 from records.domain.formatting import percent
 from records.web.charts.canvas import Canvas
 from records.web.public.presenters import ranges
@@ -74,17 +75,17 @@ def _cell(lines: Cell) -> str:
     return escape(lines[0]) + "".join(f"<small>{escape(line)}</small>" for line in lines[1:])
 
 
-def outcomes(export: Json) -> Iterator[tuple[Json, Json]]:
+def outcomes(export: Export) -> Iterator[tuple[Condition, Result]]:
     return zip(export["document"]["conditions"], export["results"], strict=True)
 
 
-def subset(condition: Json) -> list[str]:
+def subset(condition: Condition) -> list[str]:
     """Every chart repeats this, so a long reason is cut. The finding has it whole."""
     reason = sentences.subset_reason(condition, longest=LONGEST_REASON)
     return [f"Subset: {reason}"] if reason else []
 
 
-def small_print(condition: Json) -> list[str]:
+def small_print(condition: Condition) -> list[str]:
     """What a condition's rates must never be shown without."""
     unresolved = sentences.unresolved_examples(condition)
     lines = subset(condition)
@@ -95,13 +96,13 @@ def small_print(condition: Json) -> list[str]:
     return lines
 
 
-def name_cell(condition: Json) -> Cell:
+def name_cell(condition: Condition) -> Cell:
     return [sentences.name_of(condition), *small_print(condition)]
 
 
-def rate_label(rate: Json) -> str:
+def rate_label(rate: Rate) -> str:
     return f"{percent(rate['value'])} ({sentences.fraction(rate)})"
 
 
-def rate_cell(rate: Json) -> Cell:
+def rate_cell(rate: Rate) -> Cell:
     return [percent(rate["value"]), sentences.fraction(rate), *ranges(rate)]

@@ -5,8 +5,9 @@ from math import floor, log10
 from django.core.paginator import Paginator
 
 from records.domain import labels, metrics
-from records.domain.counts import QUARTILES
-from records.domain.export import Json
+from records.domain.counts import QUARTILES, LengthBand, TokenLengths
+from records.domain.document import Condition
+from records.domain.formats import Export
 from records.domain.formatting import count
 from records.domain.sentences import name_of
 from records.web.charts import rates
@@ -26,7 +27,7 @@ from records.web.charts.chart import (
 BANDS_ON_A_PAGE = 600
 
 
-def band_chart(export: Json) -> Chart | None:
+def band_chart(export: Export) -> Chart | None:
     """A page may add `bands_page`. Results have no rate for a band, so it comes from the counts."""
     banded = [each for each in export["document"]["conditions"] if "length_bands" in each]
     if not banded:
@@ -71,7 +72,7 @@ def band_chart(export: Json) -> Chart | None:
     )
 
 
-def box_chart(export: Json) -> Chart | None:
+def box_chart(export: Export) -> Chart | None:
     conditions = [each for each in export["document"]["conditions"] if "token_lengths" in each]
     if not conditions:
         return None
@@ -85,7 +86,7 @@ def box_chart(export: Json) -> Chart | None:
         canvas.heading(name_of(condition), f"median {count(own['median'])}")
         for line in small_print(condition):
             canvas.paragraph(line)
-        if before := lengths.get(condition.get("paired", {}).get("baseline")):
+        if before := lengths.get(condition.get("paired", {}).get("baseline", "")):
             legend["muted"] = Key("All baseline texts", "bar", "rule")
             _box(canvas, before, top, canvas.y + 6.5, 7, ("muted", "rule"))
             canvas.y += 12
@@ -108,7 +109,7 @@ def box_chart(export: Json) -> Chart | None:
     )
 
 
-def _coverage(condition: Json) -> list[str]:
+def _coverage(condition: Condition) -> list[str]:
     """Bands may leave out texts whose length is unknown."""
     banded = sum(band["tp"] + band["fn"] for band in condition["length_bands"])
     scored = condition["counts"]["tp"] + condition["counts"]["fn"]
@@ -117,14 +118,14 @@ def _coverage(condition: Json) -> list[str]:
     return [f"Covers only {count(banded)} of the {count(scored)} scored watermarked texts"]
 
 
-def _band_name(band: Json) -> str:
+def _band_name(band: LengthBand) -> str:
     if "max" in band:
         return f"{count(band['min'])} to {count(band['max'])} tokens"
     return f"{count(band['min'])} tokens and up"
 
 
 def _box(
-    canvas: Canvas, lengths: Json, top: float, y: float, height: int, tones: tuple[str, str]
+    canvas: Canvas, lengths: TokenLengths, top: float, y: float, height: int, tones: tuple[str, str]
 ) -> None:
     shortest, lower, median, upper, longest = (lengths[name] / top for name in QUARTILES)
     canvas.line((shortest, y), (longest, y), tones[0])

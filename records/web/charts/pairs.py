@@ -1,6 +1,7 @@
 """What became of the same watermarked texts, before and after an edit."""
 
-from records.domain.export import Json
+from records.domain.document import Condition
+from records.domain.formats import Export
 from records.domain.formatting import count
 from records.domain.sentences import name_of, partly_paired
 from records.web.charts.canvas import Canvas
@@ -16,7 +17,7 @@ PARTS = {
 }
 
 
-def chart(export: Json) -> Chart | None:
+def chart(export: Export) -> Chart | None:
     flows = [
         (condition, table | {"now_unresolved": condition["paired"].get("now_unresolved", 0)})
         for condition, result in outcomes(export)
@@ -43,7 +44,7 @@ def chart(export: Json) -> Chart | None:
     )
 
 
-def _row(canvas: Canvas, condition: Json, flow: dict[str, int]) -> None:
+def _row(canvas: Canvas, condition: Condition, flow: dict[str, int]) -> None:
     total, done = sum(flow.values()), 0
     canvas.heading(name_of(condition))
     for part, key in PARTS.items():
@@ -61,6 +62,6 @@ def _row(canvas: Canvas, condition: Json, flow: dict[str, int]) -> None:
     canvas.y += 12
 
 
-def _coverage(condition: Json) -> list[str]:
+def _coverage(condition: Condition) -> list[str]:
     covered = partly_paired(condition)
     return [f"Covers {covered}"] if covered else []

@@ -3,7 +3,8 @@
 from math import log10
 
 from records.domain import metrics
-from records.domain.export import Json
+from records.domain.document import Condition
+from records.domain.formats import Export, Result
 from records.domain.formatting import expected, percent
 from records.domain.sentences import name_of, prevalence_in_words, span
 from records.web.charts.canvas import Canvas
@@ -23,7 +24,7 @@ STEPS = 40
 NO_FALSE_POSITIVES = "No false positives were seen, which does not show a rate of zero"
 
 
-def chart(export: Json) -> Chart:
+def chart(export: Export) -> Chart:
     """`tried_prevalence` is a reader's own, which a page adds in place of the evaluator's."""
     chosen = export.get("tried_prevalence") or export["document"].get("prevalence")
     is_readers_own = chosen != export["document"].get("prevalence")
@@ -74,14 +75,14 @@ def chart(export: Json) -> Chart:
     )
 
 
-def _has_curve(result: Json) -> bool:
+def _has_curve(result: Result) -> bool:
     """With no false positive there is no line, but the intervals still give a range."""
     detection, flagged = result["detection_rate"], result["false_positive_rate"]
     has_both = detection["value"] is not None and flagged["value"] is not None
     return has_both and bool(flagged["numerator"] or flagged["interval"])
 
 
-def _panel(condition: Json, result: Json, chosen: float | None) -> Canvas:
+def _panel(condition: Condition, result: Result, chosen: float | None) -> Canvas:
     name = name_of(condition)
     canvas = Canvas(f"{name}: precision by prevalence. The table has the figures.", left=0.13)
     canvas.heading(name)
@@ -129,7 +130,7 @@ def _grid(canvas: Canvas, floor: float, decades: int) -> list[tuple[float, str]]
     return ticks
 
 
-def _curves(canvas: Canvas, result: Json, floor: float, decades: int) -> None:
+def _curves(canvas: Canvas, result: Result, floor: float, decades: int) -> None:
     line, lower, upper = [], [], []
     for step in range(STEPS + 1):
         # Just short of the end, where there would be no unwatermarked text to flag.
@@ -146,14 +147,14 @@ def _curves(canvas: Canvas, result: Json, floor: float, decades: int) -> None:
         canvas.curve(line, "accent")
 
 
-def _sample_cell(result: Json) -> Cell:
+def _sample_cell(result: Result) -> Cell:
     precision = result["sample_precision"]
     return rate_cell(precision) + (
         ["Some false positives may occur"] if precision["value"] == 1 else []
     )
 
 
-def _projected_cells(result: Json, chosen: float | None) -> list[Cell]:
+def _projected_cells(result: Result, chosen: float | None) -> list[Cell]:
     if not chosen:
         return []
     projected = result["projection"] or {}

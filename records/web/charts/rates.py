@@ -2,7 +2,7 @@
 
 from django.utils.safestring import SafeString
 
-from records.domain.export import Json
+from records.domain.formats import Export, Rate
 from records.domain.sentences import name_of
 from records.web.charts.canvas import TEXT, Canvas
 from records.web.charts.chart import (
@@ -18,7 +18,7 @@ RATES = ("detection_rate", "false_positive_rate")
 SCALES = (0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1)
 
 
-def chart(export: Json) -> Chart:
+def chart(export: Export) -> Chart:
     flagged = [result["false_positive_rate"] for result in export["results"]]
     top = flagged_scale(export)
     legend = [Key("Detected", "dot", "accent"), Key("Wrongly flagged", "dot", "contrast")]
@@ -37,7 +37,7 @@ def chart(export: Json) -> Chart:
     )
 
 
-def plot(canvas: Canvas, rate: Json, y: float, tone: str, top: float = 1) -> None:
+def plot(canvas: Canvas, rate: Rate, y: float, tone: str, top: float = 1) -> None:
     if ends := rate["unresolved_range"]:
         canvas.bar(ends[0] / top, ends[1] / top, y, 12, "soft")
     if ends := rate["interval"]:
@@ -46,7 +46,7 @@ def plot(canvas: Canvas, rate: Json, y: float, tone: str, top: float = 1) -> Non
         canvas.dot(rate["value"] / top, y, tone)
 
 
-def mark(rate: Json, tone: str, top: float = 1) -> SafeString:
+def mark(rate: Rate, tone: str, top: float = 1) -> SafeString:
     """One rate on its scale, for the cell of a table that gives it in words."""
     canvas = Canvas("", left=0.04, right=0.96)
     plot(canvas, rate, canvas.track([(0, ""), (0.5, ""), (1, "")]), tone, top)
@@ -54,7 +54,7 @@ def mark(rate: Json, tone: str, top: float = 1) -> SafeString:
     return canvas.svg
 
 
-def range_keys(export: Json) -> list[Key]:
+def range_keys(export: Export) -> list[Key]:
     every_rate = [result[name] for result in export["results"] for name in RATES]
     keys = {
         "interval": Key("95% interval", "whisker", "ink"),
@@ -63,7 +63,7 @@ def range_keys(export: Json) -> list[Key]:
     return [key for name, key in keys.items() if any(rate[name] for rate in every_rate)]
 
 
-def flagged_scale(export: Json) -> float:
+def flagged_scale(export: Export) -> float:
     """A scale of its own, or 0.1% could not be told from 0 beside a detection rate of 95%."""
     rates = [result["false_positive_rate"] for result in export["results"]]
     reach = max(
@@ -73,7 +73,7 @@ def flagged_scale(export: Json) -> float:
     return next(scale for scale in SCALES if scale >= reach) if reach else 0.01
 
 
-def _panel(export: Json, name: str, title: str, top: float, tone: str) -> Canvas:
+def _panel(export: Export, name: str, title: str, top: float, tone: str) -> Canvas:
     enlarged = [(0, "0"), (0.5, f"{50 * top:g}%"), (1, f"{100 * top:g}%")]
     ticks = PERCENT_TICKS if top == 1 else enlarged
     canvas = Canvas(f"{title}, by condition.")

@@ -3,7 +3,8 @@
 from html import escape
 
 from records.domain import sentences
-from records.domain.export import LIMITS, Json
+from records.domain.export import LIMITS
+from records.domain.formats import Export
 from records.web.charts import lettering
 from records.web.charts.canvas import SMALL, TEXT, TONES, Canvas
 from records.web.charts.chart import Chart
@@ -26,7 +27,7 @@ class _Sheet:
         self.y += max(canvas.y for canvas in row) + after
 
 
-def draw(chart: Chart, export: Json) -> str:
+def draw(chart: Chart, export: Export) -> str:
     sheet = _Sheet()
     sheet.add(_head(chart, export))
     _legend(sheet, chart)
@@ -42,7 +43,7 @@ def draw(chart: Chart, export: Json) -> str:
     )
 
 
-def _head(chart: Chart, export: Json) -> Canvas:
+def _head(chart: Chart, export: Export) -> Canvas:
     document, head = export["document"], Canvas("")
     if standing := sentences.standing(export):
         head.paragraph(f"From {standing}".upper(), tone="contrast", bold=True, room=ROOM)
@@ -74,7 +75,7 @@ def _legend(sheet: _Sheet, chart: Chart) -> None:
     sheet.y += 30 if chart.legend else 0
 
 
-def _foot(chart: Chart, export: Json) -> Canvas:
+def _foot(chart: Chart, export: Export) -> Canvas:
     foot = Canvas("", left=0, right=1)
     foot.line((0, 0.5), (1, 0.5), "rule")
     foot.y += 8

@@ -8,6 +8,7 @@ from django.shortcuts import redirect
 
 from records.domain import bases, diff, labels
 from records.domain.document import CONTEXT_GROUPS
+from records.domain.formats import Export
 from records.domain.problems import Invalid
 from records.domain.validation import Need
 from records.models import Evaluation, Role, Transition
@@ -161,7 +162,7 @@ def _reading(request: HttpRequest, evaluation: Evaluation) -> dict[str, Any]:
     }
 
 
-def _named_cautions(export: dict[str, Any]) -> list[tuple[str | None, str]]:
+def _named_cautions(export: Export) -> list[tuple[str | None, str]]:
     names = {
         each["key"]: each.get("name") or each.get("quote")
         for each in bases.keyed_items(export["document"])

@@ -10,6 +10,7 @@ from django.views.decorators.csrf import csrf_exempt
 
 from records.domain.examples import example
 from records.domain.export import Json, calculate
+from records.domain.formats import Export
 from records.domain.keys import unused_keys, with_keys
 from records.domain.problems import Invalid, Problem
 from records.domain.refusals import NotFound
@@ -66,7 +67,7 @@ def _calculate(answers: FormData) -> tuple[Json | None, list[Problem]]:
         return None, invalid.problems
 
 
-def _picture(export: Json, name: str) -> bytes | None:
+def _picture(export: Export, name: str) -> bytes | None:
     from records.web import charts
 
     try:

@@ -7,7 +7,7 @@ from typing import Self
 from django.core import signing
 from django.core.exceptions import BadRequest
 
-from records.domain.fields import Document
+from records.domain.document import Document
 from records.domain.keys import with_keys
 from records.models import Evaluation
 from records.web.editor.conflicts import EditConflict

@@ -7,8 +7,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from records.domain import bases, examples, labels, sequels
-from records.domain.document import DESCRIPTION
-from records.domain.fields import Document
+from records.domain.document import DESCRIPTION, Document
 from records.domain.parsing import parse_json
 from records.domain.problems import Invalid, Problem, invalid
 from records.domain.refusals import Conflict

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from records.domain import bases, diff, labels, metrics, sentences
-from records.domain.export import Json
-from records.domain.fields import Document
+from records.domain.document import Condition, Document
+from records.domain.formats import Change, Result
 from records.domain.formatting import count, percent, points
 from records.domain.validation import Need, missing
 
@@ -16,7 +16,7 @@ class Difference:
     after: str | None
 
 
-def fields(changes: list[diff.Change], document: Document) -> list[Difference]:
+def fields(changes: list[Change], document: Document) -> list[Difference]:
     """`document` is the newer of the two that were compared."""
     return [
         Difference(
@@ -33,8 +33,8 @@ def fields(changes: list[diff.Change], document: Document) -> list[Difference]:
 def rates(
     before: Document,
     after: Document,
-    results_before: list[Json] | None = None,
-    results_after: list[Json] | None = None,
+    results_before: list[Result] | None = None,
+    results_after: list[Result] | None = None,
 ) -> list[Difference] | None:
     """None where either is a draft that cannot be calculated yet."""
     if not bases.is_counted(after):
@@ -56,7 +56,9 @@ def rates(
     ]
 
 
-def _outcomes(document: Document, results: list[Json] | None) -> dict[str, tuple[Json, Json]]:
+def _outcomes(
+    document: Document, results: list[Result] | None
+) -> dict[str, tuple[Condition, Result]]:
     """Each condition and its result, by key."""
     if results is None and missing(document, need=Need.CALCULATE):
         return {}
@@ -64,7 +66,7 @@ def _outcomes(document: Document, results: list[Json] | None) -> dict[str, tuple
     return {condition["key"]: (condition, result) for condition, result in pairs}
 
 
-def _shown(name: str, value: float | None, condition: Json, result: Json) -> str:
+def _shown(name: str, value: float | None, condition: Condition, result: Result) -> str:
     rate = (result["paired"] or {}).get(name) if name == "retention" else result.get(name)
     notes = [sentences.fraction(rate)] if rate else []
     if name == "retention" and (unscored := condition.get("paired", {}).get("now_unresolved")):

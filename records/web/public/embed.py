@@ -16,6 +16,7 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from records.domain import bases, sentences
 from records.domain.export import Json
 from records.domain.findings import findings
+from records.domain.formats import Export
 from records.domain.problems import Invalid, Problem
 from records.domain.refusals import NotFound
 from records.selectors import present, publisher
@@ -102,7 +103,7 @@ def oembed(request: HttpRequest) -> HttpResponse:
     return JsonResponse(answer, headers={"Access-Control-Allow-Origin": "*"})
 
 
-def offer(export: Json, asked: Sequence[str]) -> Json:
+def offer(export: Export, asked: Sequence[str]) -> Json:
     """What a record's page needs to offer its card and picture, and to advertise them."""
     every = selection.every_key(export)
     chosen = [key for key in every if key in asked]
@@ -138,7 +139,7 @@ def _record_at(url: str) -> tuple[str, list[str]]:
     return match.kwargs["record_id"], selection.keys(QueryDict(parts.query))
 
 
-def _iframe(export: Json, chosen: Sequence[str], width: int, height: int) -> str:
+def _iframe(export: Export, chosen: Sequence[str], width: int, height: int) -> str:
     return format_html(
         '<iframe src="{}" title="{}" width="{}" height="{}" loading="lazy" '
         'sandbox="allow-popups allow-popups-to-escape-sandbox" style="max-width:100%;border:0">'
@@ -150,11 +151,11 @@ def _iframe(export: Json, chosen: Sequence[str], width: int, height: int) -> str
     )
 
 
-def _title(export: Json) -> str:
+def _title(export: Export) -> str:
     return f"AI text watermarks: {bases.NAMES[export['document']['input_basis']].lower()} record"
 
 
-def _height(export: Json, chosen: Sequence[str], width: int = WIDTH) -> int:
+def _height(export: Export, chosen: Sequence[str], width: int = WIDTH) -> int:
     """Enough for the usual card. One that needs more scrolls between its heading and its link."""
     shown = selection.only(export, chosen)
     items = len(selection.every_key(shown))

@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from records.domain import bases, sentences
 from records.domain.export import LIMITS, Json
+from records.domain.formats import Export
 
 # Inside a script element, HTML's own escapes are not read, and "</script>" would end it.
 _INSIDE_SCRIPT = {ord(char): f"\\u{ord(char):04x}" for char in "<>&"}
@@ -24,7 +25,7 @@ _BASES = {
 }
 
 
-def headline(export: Json) -> str:
+def headline(export: Export) -> str:
     """The title, with whatever must not be lost when only the title is seen."""
     title: str = export["document"]["title"]
     marks = []
@@ -42,7 +43,7 @@ def headline(export: Json) -> str:
     return f"{', '.join(marks).capitalize()}: {title}" if marks else title
 
 
-def description(export: Json) -> str:
+def description(export: Export) -> str:
     """No rate: a preview is cut short wherever the site that shows it chooses."""
     document = export["document"]
     standing = sentences.standing(export)
@@ -51,7 +52,7 @@ def description(export: Json) -> str:
     return " ".join(filter(None, parts))
 
 
-def dataset(export: Json) -> SafeString:
+def dataset(export: Export) -> SafeString:
     """schema.org's Dataset, as JSON that is safe inside a script element."""
     document = export["document"]
     publisher = {"@type": "Organization", "name": export["publisher"]["name"]}

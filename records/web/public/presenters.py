@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from records.domain import bases, labels, metrics, sentences
-from records.domain.document import CONTEXT_GROUPS, DESCRIPTION, FIELDS
-from records.domain.export import Json
-from records.domain.fields import Document
+from records.domain.counts import Unresolved
+from records.domain.document import CONTEXT_GROUPS, DESCRIPTION, FIELDS, Condition, Document
 from records.domain.findings import findings
+from records.domain.formats import Export, PairedResult, Projection, Rate, Result
 from records.domain.formatting import count, expected, percent, points, signed
 
 _ABOUT_TEST = (
@@ -36,7 +37,7 @@ class Figure:
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    condition: Json
+    condition: Condition
     name: str
     short: str
     full: str
@@ -44,7 +45,7 @@ class Reading:
     details: list[Row]
 
 
-def baseline_first(export: Json) -> list[tuple[Json, Json]]:
+def baseline_first(export: Export) -> list[tuple[Condition, Result]]:
     """Each condition with its result. Apart from baselines, they keep the evaluator's order."""
     conditions = export["document"]["conditions"]
     baselines = {each.get("paired", {}).get("baseline") for each in conditions}
@@ -54,7 +55,7 @@ def baseline_first(export: Json) -> list[tuple[Json, Json]]:
     )
 
 
-def readings(export: Json) -> list[Reading]:
+def readings(export: Export) -> list[Reading]:
     document = export["document"]
     names = {each["key"]: sentences.name_of(each) for each in document["conditions"]}
     said = {each["key"]: each for each in findings(export)}
@@ -76,11 +77,11 @@ def context(document: Document) -> list[tuple[str, list[Row]]]:
     groups = [
         (
             "The test" if bases.is_counted(document) else "The record",
-            [_row(name, document[name]) for name in _ABOUT_TEST if name in document],
+            [_row(name, document.get(name)) for name in _ABOUT_TEST if name in document],
         )
     ]
     for group in CONTEXT_GROUPS:
-        values = document.get(group, {})
+        values: Any = document.get(group, {})
         paths = [field.path for field in FIELDS[group].parts]
         stated = [(path, values.get(path.partition("/")[2])) for path in paths]
         groups.append(
@@ -89,7 +90,7 @@ def context(document: Document) -> list[tuple[str, list[Row]]]:
     return [(name, rows) for name, rows in groups if rows]
 
 
-def ranges(rate: Json) -> Iterator[str]:
+def ranges(rate: Rate) -> Iterator[str]:
     """The ranges that must stand beside a rate."""
     if rate["interval"]:
         yield f"95% interval {sentences.span(rate['interval'])}"
@@ -108,11 +109,11 @@ def _row(path: str, value: object) -> Row:
     return labels.label(path), shown
 
 
-def _details(condition: Json, names: dict[str, str]) -> Iterator[Row]:
+def _details(condition: Condition, names: dict[str, str]) -> Iterator[Row]:
     """What is known about a condition beyond its rates."""
     for name in DESCRIPTION:
         if name in condition:
-            yield _row(f"conditions/{name}", condition[name])
+            yield _row(f"conditions/{name}", condition.get(name))
     if baseline := condition.get("paired", {}).get("baseline"):
         yield labels.label("conditions/paired/baseline"), names[baseline]
     # One row for each list, which can have 100 items in each of 200 conditions.
@@ -134,11 +135,11 @@ def _details(condition: Json, names: dict[str, str]) -> Iterator[Row]:
             yield _row("conditions/evidence/url", each["url"])
 
 
-def reason(unresolved: Json) -> str:
+def reason(unresolved: Unresolved) -> str:
     return str(unresolved.get("reason", "not given"))
 
 
-def _figures(condition: Json, result: Json, prevalence: float | None) -> Iterator[Figure]:
+def _figures(condition: Condition, result: Result, prevalence: float | None) -> Iterator[Figure]:
     yield _rate("Detection rate", result["detection_rate"], "watermarked texts detected")
     yield _rate("False-positive rate", result["false_positive_rate"], "controls wrongly flagged")
     precision = _rate("Precision in this sample", result["sample_precision"], "detections right")
@@ -152,12 +153,12 @@ def _figures(condition: Json, result: Json, prevalence: float | None) -> Iterato
         yield _projection(projected, prevalence)
 
 
-def _rate(label: str, rate: Json, of_what: str) -> Figure:
+def _rate(label: str, rate: Rate, of_what: str) -> Figure:
     notes = [f"{sentences.fraction(rate)} {of_what}", *ranges(rate)]
     return Figure(label, percent(rate["value"]), notes)
 
 
-def _before_and_after(condition: Json, paired: Json) -> list[Figure]:
+def _before_and_after(condition: Condition, paired: PairedResult) -> list[Figure]:
     figures = [_change(condition, paired)]
     if paired["retention"]:
         figures.append(_retention(condition, paired["retention"]))
@@ -167,7 +168,7 @@ def _before_and_after(condition: Json, paired: Json) -> list[Figure]:
     return figures
 
 
-def _change(condition: Json, paired: Json) -> Figure:
+def _change(condition: Condition, paired: PairedResult) -> Figure:
     size, after = metrics.paired_cohort(condition)
     before = f"{count(condition['paired']['detected_before'])} ({percent(paired['rate_before'])})"
     notes = [f"From {before} to {count(after)} ({percent(paired['rate_after'])}) of {count(size)}"]
@@ -176,14 +177,14 @@ def _change(condition: Json, paired: Json) -> Figure:
     return Figure("Change in detection", points(paired["change_points"]), notes)
 
 
-def _retention(condition: Json, retention: Json) -> Figure:
+def _retention(condition: Condition, retention: Rate) -> Figure:
     figure = _rate("Retention", retention, "earlier detections kept")
     if unscored := condition["paired"].get("now_unresolved"):
         figure.notes.insert(1, f"{count(unscored)} more could no longer be scored")
     return figure
 
 
-def _projection(projected: Json, prevalence: float) -> Figure:
+def _projection(projected: Projection, prevalence: float) -> Figure:
     true, false = expected(projected["true_positives"]), expected(projected["false_positives"])
     share = sentences.prevalence_in_words(prevalence)
     notes = [

@@ -8,6 +8,7 @@ from django.utils.http import content_disposition_header
 
 from records.domain import diff, hypothetical
 from records.domain.export import Json
+from records.domain.formats import Export
 from records.domain.problems import Invalid, invalid
 from records.selectors import ledger, present, publication, records, related
 from records.web.forms import Number, PageForm
@@ -77,7 +78,7 @@ def _chosen(request: HttpRequest, record_id: str, number: int) -> Json:
     return selection.exactly(export, selection.keys(request.GET))
 
 
-def _file(export: Json, name: str, content: bytes, content_type: str) -> HttpResponse:
+def _file(export: Export, name: str, content: bytes, content_type: str) -> HttpResponse:
     filename = f"{export['id']}-edition-{export['edition']}-{name}"
     disposition = content_disposition_header(False, filename) or ""
     return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})

@@ -6,6 +6,7 @@ from django.utils.text import Truncator
 
 from records.domain import bases
 from records.domain.export import Json
+from records.domain.formats import Export
 from records.domain.labels import choices
 from records.domain.problems import Invalid
 from records.selectors import publication, records, reruns
@@ -73,7 +74,7 @@ def _counts(query: dict[str, str]) -> dict[str, int]:
     return counts
 
 
-def _row(export: Json) -> Json:
+def _row(export: Export) -> Json:
     """Only what the list shows, so that one large export is in memory at a time."""
     document = export["document"]
     names = [item.get("name", "") for item in document.pop(bases.keyed_list(document))]

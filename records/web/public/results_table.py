@@ -7,7 +7,9 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from records.domain import pairing, sentences
+from records.domain.document import Condition
 from records.domain.export import Json
+from records.domain.formats import Export, Rate
 from records.domain.formatting import count, percent
 from records.domain.metrics import unresolved_total
 from records.web.charts import rates
@@ -55,7 +57,7 @@ class Table:
     has_no_result: bool
 
 
-def table(export: Json) -> Table:
+def table(export: Export) -> Table:
     outcomes = presenters.baseline_first(export)
     top = rates.flagged_scale(export)
     numbers: dict[str, int] = {}
@@ -91,7 +93,7 @@ def table(export: Json) -> Table:
     )
 
 
-def _cautions_by_condition(export: Json) -> dict[str, list[tuple[str, str]]]:
+def _cautions_by_condition(export: Export) -> dict[str, list[tuple[str, str]]]:
     by_key = {each["key"]: each for each in selection.whole(export)["conditions"]}
     found: dict[str, list[tuple[str, str]]] = {key: [] for key in by_key}
     for caution in export["cautions"]:
@@ -105,7 +107,7 @@ def _cautions_by_condition(export: Json) -> dict[str, list[tuple[str, str]]]:
     return found
 
 
-def _particulars(code: str, condition: Json, export: Json) -> str:
+def _particulars(code: str, condition: Condition, export: Export) -> str:
     """A caution never quotes the document, so the evaluator's reasons are added here."""
     if code == "subset":
         cohorts = (("positives", "watermarked text"), ("controls", "control"))
@@ -122,7 +124,7 @@ def _particulars(code: str, condition: Json, export: Json) -> str:
     return ""
 
 
-def _cell(rate: Json, *notes: str, mark: str = "") -> SafeString:
+def _cell(rate: Rate, *notes: str, mark: str = "") -> SafeString:
     return format_html(
         '<b>{}</b> <span class="share">{}</span>{}{}',
         sentences.fraction(rate),
@@ -132,7 +134,7 @@ def _cell(rate: Json, *notes: str, mark: str = "") -> SafeString:
     )
 
 
-def _kept(condition: Json, paired: Json | None) -> str:
+def _kept(condition: Condition, paired: Json | None) -> str:
     if not paired:
         return ""
     notes = list(_pairing_notes(condition))
@@ -142,14 +144,14 @@ def _kept(condition: Json, paired: Json | None) -> str:
     return format_html("Not known{}", _small_print(before, *notes))
 
 
-def _pairing_notes(condition: Json) -> Iterator[str]:
+def _pairing_notes(condition: Condition) -> Iterator[str]:
     if unscored := condition["paired"].get("now_unresolved"):
         yield f"{count(unscored)} more could no longer be scored"
     if covered := sentences.partly_paired(condition):
         yield f"Covers {covered}"
 
 
-def _no_result(condition: Json) -> str:
+def _no_result(condition: Condition) -> str:
     positives, controls = (unresolved_total(condition, each) for each in ("positive", "control"))
     if not positives and not controls:
         return ""

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from django.http import QueryDict
 
 from records.domain import bases
+from records.domain.document import Document
 from records.domain.export import Json
+from records.domain.formats import Export
 from records.domain.problems import invalid
 
 
@@ -15,15 +17,15 @@ def keys(query: QueryDict) -> list[str]:
     return list(dict.fromkeys(filter(None, given)))
 
 
-def every_key(export: Json) -> list[str]:
+def every_key(export: Export) -> list[str]:
     return [item["key"] for item in bases.keyed_items(export["document"])]
 
 
-def missing(export: Json, chosen: Sequence[str]) -> int:
+def missing(export: Export, chosen: Sequence[str]) -> int:
     return len(set(chosen) - set(every_key(export)))
 
 
-def only(export: Json, chosen: Sequence[str]) -> Json:
+def only(export: Export, chosen: Sequence[str]) -> Json:
     """The export cut down to these keys. `whole` is its document before the cut."""
     document = export["document"]
     if not chosen:
@@ -47,7 +49,7 @@ def only(export: Json, chosen: Sequence[str]) -> Json:
     }
 
 
-def exactly(export: Json, chosen: Sequence[str]) -> Json:
+def exactly(export: Export, chosen: Sequence[str]) -> Json:
     """As `only`, but a key that the edition lacks is refused."""
     if missing(export, chosen):
         detail = "This edition has no condition with one of those keys."
@@ -55,7 +57,7 @@ def exactly(export: Json, chosen: Sequence[str]) -> Json:
     return only(export, chosen)
 
 
-def extent(export: Json) -> str:
+def extent(export: Export) -> str:
     """Says that there is more, so that a chosen result cannot pass for the whole test."""
     name = bases.keyed_list(export["document"])
     shown, total = (len(each[name]) for each in (export["document"], whole(export)))
@@ -63,6 +65,6 @@ def extent(export: Json) -> str:
     return f"This shows {shown} of the record’s {total} {noun}." if shown < total else ""
 
 
-def whole(export: Json) -> Json:
-    document: Json = export.get("whole", export["document"])
+def whole(export: Export) -> Json:
+    document: Document = export.get("whole", export["document"])
     return document

@@ -1,14 +1,15 @@
 """A claim or a plan, arranged for reading. Neither has a rate, an interval or a chart."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from records.domain import bases, claims, diff, labels, uncounted_sentences
-from records.domain.document import DESCRIPTION
-from records.domain.export import Json
+from records.domain import bases, claims, labels, uncounted_sentences
+from records.domain.document import DESCRIPTION, Document
 from records.domain.fields import UNDISCLOSED
+from records.domain.formats import Change, Export
 from records.domain.sentences import prevalence_in_words
+from records.domain.uncounted import Claim, PlannedCondition
 from records.web.public import comparison, presenters
 
 # A claim's page says these in its own banner, and in its list of what is unanswered.
@@ -17,7 +18,7 @@ _SAID_ELSEWHERE = ("claim_without_counts", "context_undisclosed")
 
 @dataclass(frozen=True, slots=True)
 class Statement:
-    claim: Json
+    claim: Claim
     figure: str
     notes: list[str]
     check: str
@@ -27,12 +28,12 @@ class Statement:
 
 @dataclass(frozen=True, slots=True)
 class PlannedRow:
-    condition: Json
+    condition: PlannedCondition
     details: list[presenters.Row]
     limit: str
 
 
-def body(export: Json) -> dict[str, Any]:
+def body(export: Export) -> dict[str, Any]:
     document = export["document"]
     is_claim = bases.is_claim(document)
     return {
@@ -53,11 +54,11 @@ def body(export: Json) -> dict[str, Any]:
     }
 
 
-def departures(export: Json) -> list[comparison.Difference]:
+def departures(export: Export) -> list[comparison.Difference]:
     return [_departure(each, export["document"]) for each in export["plan"]["departures"]]
 
 
-def _departure(change: diff.Change, test: Json) -> comparison.Difference:
+def _departure(change: Change, test: Document) -> comparison.Difference:
     sides = (_departed(change["pointer"], change[side]) for side in ("before", "after"))
     return comparison.Difference(labels.describe_change(change, test), *sides)
 
@@ -70,7 +71,7 @@ def _departed(pointer: str, value: Any) -> str | None:
     return None if value is None else labels.show(pointer, value)
 
 
-def _statements(export: Json) -> list[Statement]:
+def _statements(export: Export) -> list[Statement]:
     each = (
         export["document"]["claims"],
         export["claim_checks"],
@@ -89,7 +90,7 @@ def _statements(export: Json) -> list[Statement]:
     ]
 
 
-def _notes(claim: Json) -> Iterator[str]:
+def _notes(claim: Claim) -> Iterator[str]:
     for name, subject in (("metric", "Measure"), ("kind", "Editing")):
         value = claim.get(name, UNDISCLOSED)
         yield (
@@ -103,7 +104,7 @@ def _notes(claim: Json) -> Iterator[str]:
         yield f"At a false-positive rate of {prevalence_in_words(claim['at_false_positive_rate'])}"
 
 
-def _planned(condition: Json) -> PlannedRow:
+def _planned(condition: PlannedCondition) -> PlannedRow:
     return PlannedRow(
         condition,
         _as_planned(_rows(condition, ("positives", "controls", *DESCRIPTION))),
@@ -111,7 +112,7 @@ def _planned(condition: Json) -> PlannedRow:
     )
 
 
-def _rows(planned: Json, names: tuple[str, ...]) -> list[presenters.Row]:
+def _rows(planned: Mapping[str, Any], names: tuple[str, ...]) -> list[presenters.Row]:
     paths = {name: f"planned_conditions/{name}" for name in names if name in planned}
     return [(labels.label(path), labels.show(path, planned[name])) for name, path in paths.items()]
 
