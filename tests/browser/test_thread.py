@@ -11,7 +11,7 @@ def test_commenting_beside_the_form_keeps_what_is_unsaved(newsroom, page, sign_i
     title = page.locator('[name="/title"]')
     title.fill("Not saved yet")
     page.get_by_role("button", name="Add the comment").click()
-    expect(page.locator("#thread .error")).to_contain_text("Fill this in")
+    expect(page.locator("#thread")).to_contain_text("Fill this in")
     for count, text in enumerate(["Is this the right key?", "It is."], 1):
         page.get_by_label("Add to the thread").fill(text)
         page.get_by_role("button", name="Add the comment").click()

@@ -51,11 +51,11 @@ class _Parser(HTMLParser):
 
 
 class Page:
-    """Markup, and the last form in its content."""
+    """Markup, and the last form in its content, other than the thread's."""
 
     def read(self, markup):
         self.elements = _Parser(markup).elements
-        forms = [e for e in self.elements if e.tag == "form"]
+        forms = [e for e in self.elements if e.tag == "form" and e.parent["id"] != "thread"]
         forms = [form for form in forms if any(e.tag == "main" for e in form.ancestors())]
         self.form = forms[-1] if forms else None
         self.inputs = [
