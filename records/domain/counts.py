@@ -1,6 +1,6 @@
 """What is counted in a condition."""
 
-from typing import Annotated, Final, Literal
+from typing import Annotated, Literal
 
 from typing_extensions import TypedDict
 
@@ -13,8 +13,14 @@ COHORT_COUNTS: dict[str, tuple[CountName, CountName]] = {
     "positive": ("tp", "fn"),
     "control": ("fp", "tn"),
 }
-COUNTS: Final = ("tp", "fn", "fp", "tn")
-QUARTILES: Final = ("min", "q1", "median", "q3", "max")
+COUNTS: tuple[CountName, ...] = ("tp", "fn", "fp", "tn")
+QUARTILES: tuple[Literal["min", "q1", "median", "q3", "max"], ...] = (
+    "min",
+    "q1",
+    "median",
+    "q3",
+    "max",
+)
 
 _TOGETHER = "Give the number paired and the number of them detected after together, or neither."
 

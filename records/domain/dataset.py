@@ -1,12 +1,11 @@
 """An export as a table: one row a condition, each carrying what is needed to read it alone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import msgspec
 
 from records.domain import bases
-from records.domain.formats import Export
 from records.domain.metrics import unresolved_total
 from records.domain.spreadsheet import Cell
 
@@ -152,7 +151,7 @@ def rows(body: bytes) -> Iterator[list[Cell]]:
         yield [_at(gathered, path) for path in columns.values()]
 
 
-def _items(export: Export) -> Iterator[tuple[str, dict[str, Any]]]:
+def _items(export: Mapping[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
     """Each row's key, and what only that row has."""
     document = export["document"]
     for condition, result in zip(document["conditions"], export["results"], strict=True):

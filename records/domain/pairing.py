@@ -53,7 +53,7 @@ def against_counts(condition: Condition, at: str) -> Iterator[Problem]:
 
 
 def against_baseline(
-    condition: Condition, at: str, by_key: Mapping[str | None, Condition]
+    condition: Condition, at: str, by_key: Mapping[Any, Condition]
 ) -> Iterator[Problem]:
     """Each of the baseline's examples is scored again, unresolved or not run."""
     if not (key := _baseline_key(condition)):
@@ -149,7 +149,7 @@ def _left_out(baseline: Condition, condition: Condition) -> str:
     )
 
 
-def _is_own_baseline(condition: Condition, by_key: Mapping[str | None, Condition]) -> bool:
+def _is_own_baseline(condition: Condition, by_key: Mapping[Any, Condition]) -> bool:
     """Directly, or through the baseline's baseline."""
     seen = set()
     key = _baseline_key(condition)

@@ -132,7 +132,7 @@ def examples(rate: Rate, noun: str) -> str:
     return f"{count(rate['numerator'])} of {some(rate['denominator'], noun)}"
 
 
-def name_of(condition: Condition) -> str:
+def name_of(condition: Mapping[str, Any]) -> str:
     """In the calculator a condition may have only the key that the form gave it."""
     return str(condition.get("name") or re.sub(r"^c(\d+)$", r"Condition \1", condition["key"]))
 

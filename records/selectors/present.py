@@ -1,28 +1,16 @@
 """An edition as pages show it: its stored export, with where the record stands today."""
 
-from typing import Any, cast
+from typing import cast
 
 from records.domain import bases
 from records.domain.cautions import SOURCE_CHANGED
 from records.domain.document import only
 from records.domain.formats import Caution, Export
+from records.domain.shown import Shown, as_shown
 from records.selectors import plans, records, reruns, sources
 
 # What has been said about a record applies to all its editions, though old exports lack it.
 NOTICES = ("status", "withdrawal", "corrections", "notes", "redactions")
-
-
-class Shown(Export, total=False):
-    """An export, with what only pages know."""
-
-    latest_edition: int | None
-    # For a plan.
-    followed_by: list[dict[str, Any]]
-    overdue: str | None
-    # What the reader asked for, and the records to link to.
-    bands_page: str | None
-    tried_prevalence: float | None
-    related: list[dict[str, Any]]
 
 
 def edition(record_id: str, number: int | None = None) -> tuple[int, Shown]:
@@ -34,8 +22,7 @@ def edition(record_id: str, number: int | None = None) -> tuple[int, Shown]:
         export = cast(Export, {**stored.export, **only(current, NOTICES)})
     if export is not current or current["withdrawal"]:
         export = _with_todays_sources(export, current)
-    shown: Shown = {
-        **export,
+    shown = as_shown(export) | {
         "latest_edition": current["edition"],
         "superseded_by": reruns.standing([record_id]).get(record_id),
         "url": records.url(record_id),

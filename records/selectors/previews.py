@@ -1,8 +1,7 @@
-from typing import Any
-
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from records.domain.formats import Export
 from records.domain.refusals import NotFound
 from records.models import Evaluation, PreviewLink, Revision
 from records.selectors import people, revisions, sources
@@ -22,7 +21,7 @@ def of(evaluation: Evaluation) -> QuerySet[PreviewLink]:
     return rows.select_related("revision", "made_by").defer("revision__document").order_by("-pk")
 
 
-def export(revision: Revision) -> dict[str, Any] | None:
+def export(revision: Revision) -> Export | None:
     """The revision with its own notice, but nothing of who worked on it or of what came before."""
     unsaved = revisions.preview(revision.evaluation, sources.catalogue(), revision)
     if unsaved is None:

@@ -1,5 +1,6 @@
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any, cast
 
 from django.conf import settings
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet
@@ -51,7 +52,8 @@ def catalogue() -> Catalogue:
     rows = Source.objects.order_by("slug", "reviews__reviewed_on", "reviews__id").values_list(
         "slug", "title", "url", "method", "reviews__id", "reviews__reviewed_on", "reviews__finding"
     )
-    entries, method, newest = {}, {}, 0
+    entries: dict[str, CitedSource] = {}
+    method, newest = {}, 0
     last_changed: dict[str, int] = {}
     for slug, title, url, is_method, review, reviewed_on, finding in rows:
         entries[slug] = {
@@ -59,7 +61,7 @@ def catalogue() -> Catalogue:
             "title": title,
             "url": url or None,
             "reviewed_on": reviewed_on.isoformat() if reviewed_on else None,
-            "finding": finding,
+            "finding": cast(Any, finding),
         }
         if is_method:
             method[slug] = True

@@ -1,5 +1,6 @@
 """Changing the publisher's details. Only an admin's choice puts them in the stored exports."""
 
+from records.domain import formats
 from records.domain.parsing import parse
 from records.domain.publisher import PublisherDetails
 from records.models import Action, Publisher, Role
@@ -10,7 +11,7 @@ from records.services.lock import writing
 
 
 @writing()
-def change(*, data: object, actor: Actor) -> dict[str, str | None]:
+def change(*, data: object, actor: Actor) -> formats.Publisher:
     """Store the details, and give a new export to each record that carries others."""
     actor.require(Role.ADMIN)
     given = {field: value or "" for field, value in parse(PublisherDetails, data)}

@@ -1,7 +1,7 @@
 """Destroying text that should never have been stored: the one exception to append-only history."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -198,7 +198,7 @@ def _rewrite(owner: Owner, redactor: Redactor, redaction: Redaction) -> None:
     jobs.enqueue(Job.Kind.SCRUB)
 
 
-def _redacted_copy(export: Mapping[str, Any], owner: Owner, redactor: Redactor) -> dict[str, Any]:
+def _redacted_copy(export: dict[str, Any], owner: Owner, redactor: Redactor) -> dict[str, Any]:
     if isinstance(owner, Evaluation):
         if export["id"] != owner.pk:
             return export | {"plan": _redacted_departures(export["plan"], redactor)}
@@ -239,7 +239,9 @@ def _replace_exports(
     redactions = notices.of_records([record.pk])[record.pk]["redactions"]
     older = Edition.objects.filter(pk__in={edition.pk for _, edition in held} - {record.live.pk})
     for edition in older.order_by("number"):
-        export = _redacted_copy(records.edition(record.pk, edition.number).export, owner, redactor)
+        export = _redacted_copy(
+            {**records.edition(record.pk, edition.number).export}, owner, redactor
+        )
         body = canonical(export | {"redactions": redactions, "export": exports.stamp()})
         ledger.append(LedgerEntry.Action.REDACTED, [(edition, body)])
     # The live edition is reissued even if it never held the text, so that it tells readers.

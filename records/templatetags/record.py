@@ -12,8 +12,9 @@ from django.utils.html import format_html
 from records.domain import bases, diff, formatting, labels, sentences
 from records.domain.document import Document
 from records.domain.export import Json
-from records.domain.formats import Export
+from records.domain.formats import Change, Export, Result
 from records.domain.readers import REDACTED
+from records.web import charts
 from records.web.public import comparison as differences
 from records.web.public import presenters, uncounted
 
@@ -65,9 +66,9 @@ def followed_plan(export: Export) -> dict[str, Any]:
 def comparison(
     before: Document,
     after: Document,
-    results_before: list[Json] | None = None,
-    results_after: list[Json] | None = None,
-    changes: Iterable[diff.Change] | None = None,
+    results_before: list[Result] | None = None,
+    results_after: list[Result] | None = None,
+    changes: Iterable[Change] | None = None,
 ) -> dict[str, Any]:
     """Give the stored results where there are any: a published rate is never worked out again.
 
@@ -82,7 +83,7 @@ def comparison(
 
 
 @register.inclusion_tag("parts/differences.html")
-def change_table(changes: list[diff.Change], document: Document) -> dict[str, Any]:
+def change_table(changes: list[Change], document: Document) -> dict[str, Any]:
     return {"differences": differences.fields(changes, document), "subject": "Field"}
 
 
@@ -114,7 +115,6 @@ def link(address: str | None, text: str | None = None) -> str:
 
 
 def _results(export: Export) -> dict[str, Any]:
-    from records.web import charts
     from records.web.public import results_table
 
     return {

@@ -5,11 +5,12 @@ from math import floor, log10
 from django.core.paginator import Paginator
 
 from records.domain import labels, metrics
-from records.domain.counts import QUARTILES, LengthBand, TokenLengths
+from records.domain.counts import COHORT_COUNTS, QUARTILES, LengthBand, TokenLengths
 from records.domain.document import Condition
 from records.domain.formats import Export
 from records.domain.formatting import count
 from records.domain.sentences import name_of
+from records.domain.shown import as_shown
 from records.web.charts import rates
 from records.web.charts.canvas import TEXT, Canvas
 from records.web.charts.chart import (
@@ -33,7 +34,7 @@ def band_chart(export: Export) -> Chart | None:
     if not banded:
         return None
     most = max(len(each["length_bands"]) for each in banded)
-    page = Paginator(banded, BANDS_ON_A_PAGE // most).get_page(export.get("bands_page"))
+    page = Paginator(banded, BANDS_ON_A_PAGE // most).get_page(as_shown(export).get("bands_page"))
     independent = export["document"].get("independent_trials", False)
     panels: list[Canvas] = []
     rows: list[list[Cell]] = []
@@ -47,7 +48,7 @@ def band_chart(export: Export) -> Chart | None:
         for band in sorted(condition["length_bands"], key=lambda band: band["min"]):
             detected, flagged = (
                 metrics.rate(band[yes], band[yes] + band[no], independent=independent)
-                for yes, no in (("tp", "fn"), ("fp", "tn"))
+                for yes, no in COHORT_COUNTS.values()
             )
             canvas.y += 10
             canvas.heading(_band_name(band), rate_label(detected))

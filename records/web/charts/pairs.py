@@ -1,5 +1,7 @@
 """What became of the same watermarked texts, before and after an edit."""
 
+from typing import Any
+
 from records.domain.document import Condition
 from records.domain.formats import Export
 from records.domain.formatting import count
@@ -18,10 +20,10 @@ PARTS = {
 
 
 def chart(export: Export) -> Chart | None:
-    flows = [
-        (condition, table | {"now_unresolved": condition["paired"].get("now_unresolved", 0)})
+    flows: list[tuple[Condition, dict[str, Any]]] = [
+        (condition, {**table, "now_unresolved": condition["paired"].get("now_unresolved", 0)})
         for condition, result in outcomes(export)
-        if (table := (result["paired"] or {}).get("table"))
+        if result["paired"] and (table := result["paired"]["table"])
     ]
     if not flows:
         return None

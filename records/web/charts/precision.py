@@ -1,12 +1,15 @@
 """How often a detection would be right, as watermarked texts become rarer."""
 
+from collections.abc import Mapping
 from math import log10
+from typing import Any
 
 from records.domain import metrics
 from records.domain.document import Condition
 from records.domain.formats import Export, Result
 from records.domain.formatting import expected, percent
 from records.domain.sentences import name_of, prevalence_in_words, span
+from records.domain.shown import as_shown
 from records.web.charts.canvas import Canvas
 from records.web.charts.chart import (
     Cell,
@@ -26,7 +29,7 @@ NO_FALSE_POSITIVES = "No false positives were seen, which does not show a rate o
 
 def chart(export: Export) -> Chart:
     """`tried_prevalence` is a reader's own, which a page adds in place of the evaluator's."""
-    chosen = export.get("tried_prevalence") or export["document"].get("prevalence")
+    chosen = as_shown(export).get("tried_prevalence") or export["document"].get("prevalence")
     is_readers_own = chosen != export["document"].get("prevalence")
     shown = [
         # The record's own projection is published, so only a reader's is worked out here.
@@ -51,7 +54,7 @@ def chart(export: Export) -> Chart:
     left_out = len(export["results"]) - len(drawn)
     which = f" for {left_out} of {len(export['results'])} conditions" if drawn else ""
     own = ""
-    if is_readers_own:
+    if chosen and is_readers_own:
         share = prevalence_in_words(chosen)
         own = f" A reader chose the prevalence of {share}, which is no part of the record."
     return Chart(
@@ -88,9 +91,8 @@ def _panel(condition: Condition, result: Result, chosen: float | None) -> Canvas
     canvas.heading(name)
     for line in small_print(condition):
         canvas.paragraph(line)
-    positives, controls = (
-        result[rate]["denominator"] for rate in ("detection_rate", "false_positive_rate")
-    )
+    positives = result["detection_rate"]["denominator"]
+    controls = result["false_positive_rate"]["denominator"]
     mix = positives / (positives + controls)
     decades = 4 if min(mix, chosen or 1) >= 1e-4 else 6
     floor = canvas.y + 14 + HEIGHT
@@ -105,13 +107,13 @@ def _panel(condition: Condition, result: Result, chosen: float | None) -> Canvas
         canvas.paragraph(f"{NO_FALSE_POSITIVES}, so there is only a range.")
         return canvas
 
-    def mark(prevalence: float, precision: float, tone: str) -> None:
-        if (x := 1 + log10(prevalence) / decades) >= 0:
+    def mark(prevalence: float, precision: float | None, tone: str) -> None:
+        if precision is not None and (x := 1 + log10(prevalence) / decades) >= 0:
             canvas.dot(x, floor - HEIGHT * precision, tone, hollow=tone == "ink")
 
     mark(mix, result["sample_precision"]["value"], "ink")
     canvas.heading("In the sample", rate_label(result["sample_precision"]))
-    if chosen:
+    if chosen and result["projection"]:
         precision = result["projection"]["precision"]
         mark(chosen, precision, "contrast")
         canvas.heading(f"At a hypothetical {prevalence_in_words(chosen)}", percent(precision))
@@ -135,7 +137,9 @@ def _curves(canvas: Canvas, result: Result, floor: float, decades: int) -> None:
     for step in range(STEPS + 1):
         # Just short of the end, where there would be no unwatermarked text to flag.
         x = min(step / STEPS, 0.9999)
-        projected = metrics.projection(result, 10 ** (decades * (x - 1))) or {}
+        projected = metrics.projection(result, 10 ** (decades * (x - 1)))
+        if projected is None:
+            continue
         if projected["precision"] is not None:
             line.append((x, floor - HEIGHT * projected["precision"]))
         if ends := projected["precision_range"]:
@@ -157,7 +161,7 @@ def _sample_cell(result: Result) -> Cell:
 def _projected_cells(result: Result, chosen: float | None) -> list[Cell]:
     if not chosen:
         return []
-    projected = result["projection"] or {}
+    projected: Mapping[str, Any] = result["projection"] or {}
     ends = projected.get("precision_range")
     return [
         [percent(projected.get("precision")), *([f"Range {span(ends)}"] if ends else [])],

@@ -1,5 +1,7 @@
 """Detection and false-positive rates by condition."""
 
+from typing import Literal
+
 from django.utils.safestring import SafeString
 
 from records.domain.formats import Export, Rate
@@ -14,7 +16,8 @@ from records.web.charts.chart import (
     small_print,
 )
 
-RATES = ("detection_rate", "false_positive_rate")
+RateName = Literal["detection_rate", "false_positive_rate"]
+RATES: tuple[RateName, ...] = ("detection_rate", "false_positive_rate")
 SCALES = (0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1)
 
 
@@ -60,7 +63,7 @@ def range_keys(export: Export) -> list[Key]:
         "interval": Key("95% interval", "whisker", "ink"),
         "unresolved_range": Key("Range counting those with no result", "bar", "soft"),
     }
-    return [key for name, key in keys.items() if any(rate[name] for rate in every_rate)]
+    return [key for name, key in keys.items() if any(rate.get(name) for rate in every_rate)]
 
 
 def flagged_scale(export: Export) -> float:
@@ -73,7 +76,7 @@ def flagged_scale(export: Export) -> float:
     return next(scale for scale in SCALES if scale >= reach) if reach else 0.01
 
 
-def _panel(export: Export, name: str, title: str, top: float, tone: str) -> Canvas:
+def _panel(export: Export, name: RateName, title: str, top: float, tone: str) -> Canvas:
     enlarged = [(0, "0"), (0.5, f"{50 * top:g}%"), (1, f"{100 * top:g}%")]
     ticks = PERCENT_TICKS if top == 1 else enlarged
     canvas = Canvas(f"{title}, by condition.")

@@ -7,8 +7,8 @@ from django import forms
 from django.utils import timezone
 
 from records.models import Hold
-from records.web.desk.forms import Day, RevisionForm
-from records.web.forms import Hidden, LongText, Radios
+from records.web.desk.forms import RevisionForm
+from records.web.forms import Day, Hidden, LongText, Radios
 
 PUBLISHING = ("approve", "alone")
 HOLDING = ("hold", "hold_alone", "renew", "renew_alone")

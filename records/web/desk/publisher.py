@@ -34,7 +34,7 @@ class PublisherForm(PageForm):
 def publisher_details(request: HttpRequest) -> HttpResponse:
     fixed = settings.PUBLISHER_FROM_ENVIRONMENT
     initial = fixed if current.needs_details() else current.details()
-    form = PublisherForm(posted(request), initial=initial)
+    form = PublisherForm(posted(request), initial={**initial})
     for field in fixed:
         form.fields[field].disabled = True
         form.fields[field].help_text = "This is set in the server’s environment. Change it there."

@@ -42,7 +42,7 @@ def check(request: HttpRequest, evaluation_id: str) -> HttpResponse:
     live = evaluation.edition.revision.document if evaluation.edition else None
     parts = [f"/{name}" for name in ("title", *CONTEXT_GROUPS)]
     items = bases.keyed_list(document)
-    parts += [f"/{items}/{index}" for index in range(len(document.get(items, [])))]
+    parts += [f"/{items}/{index}" for index in range(len([*bases.keyed_items(document)]))]
     return form_page(
         request,
         "desk/check.html",

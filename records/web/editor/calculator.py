@@ -15,6 +15,7 @@ from records.domain.keys import unused_keys, with_keys
 from records.domain.problems import Invalid, Problem
 from records.domain.refusals import NotFound
 from records.selectors import publisher
+from records.web import charts
 from records.web.editor.buttons import press
 from records.web.editor.form import DocumentForm
 from records.web.editor.form_data import FormData, read, to_form_data
@@ -68,8 +69,6 @@ def _calculate(answers: FormData) -> tuple[Json | None, list[Problem]]:
 
 
 def _picture(export: Export, name: str) -> bytes | None:
-    from records.web import charts
-
     try:
         return charts.picture(export, name)
     except NotFound:

@@ -1,6 +1,8 @@
 """Two documents side by side, in words."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from records.domain import bases, diff, labels, metrics, sentences
 from records.domain.document import Condition, Document
@@ -67,7 +69,8 @@ def _outcomes(
 
 
 def _shown(name: str, value: float | None, condition: Condition, result: Result) -> str:
-    rate = (result["paired"] or {}).get(name) if name == "retention" else result.get(name)
+    holder: Mapping[str, Any] = (result["paired"] or {}) if name == "retention" else result
+    rate = holder.get(name)
     notes = [sentences.fraction(rate)] if rate else []
     if name == "retention" and (unscored := condition.get("paired", {}).get("now_unresolved")):
         notes.append(f"{count(unscored)} more could no longer be scored")

@@ -111,7 +111,7 @@ def offer(export: Export, asked: Sequence[str]) -> Json:
     height = _height(export, chosen)
     pictured = (chosen or every)[:MOST_IN_A_PNG]
     png = reverse("record_png", args=[export["id"], export["edition"]])
-    page = export["url"] + _query(chosen)
+    page = f"{export['url']}{_query(chosen)}"
     return {
         "choices": [
             (item["key"], sentences.name_of(item), not chosen or item["key"] in chosen)

@@ -69,7 +69,7 @@ def dataset(export: Export) -> SafeString:
         "creativeWorkStatus": export["status"].capitalize(),
         "dateCreated": export["created_at"],
         "datePublished": export["published_at"],
-        "dateModified": max([export["export"]["generated_at"], *dates]),
+        "dateModified": max([export["export"]["generated_at"] if export["export"] else "", *dates]),
         "publisher": publisher,
         "license": _licence(export["publisher"]["licence"]),
         "isAccessibleForFree": True,

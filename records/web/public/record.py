@@ -7,10 +7,11 @@ from django.shortcuts import render
 from django.utils.http import content_disposition_header
 
 from records.domain import diff, hypothetical
-from records.domain.export import Json
 from records.domain.formats import Export
 from records.domain.problems import Invalid, invalid
+from records.domain.shown import Shown
 from records.selectors import ledger, present, publication, records, related
+from records.web import charts
 from records.web.forms import Number, PageForm
 from records.web.public import embed, metadata, selection
 from records.web.public.access import public
@@ -34,7 +35,7 @@ def record(request: HttpRequest, record_id: str, number: int | None = None) -> H
         except Invalid as error:
             form.add_problems(error)
     export["related"] = related.records(export)
-    if export["edition"] > 1:
+    if export["edition"] != 1:
         export["first_edition"] = publication.editions(record_id)[-1]
     [(_, leaf)] = ledger.leaves(after=index - 1, limit=1)
     context = {
@@ -54,8 +55,6 @@ def record(request: HttpRequest, record_id: str, number: int | None = None) -> H
 
 @public
 def chart(request: HttpRequest, record_id: str, number: int, name: str) -> HttpResponse:
-    from records.web import charts
-
     export = _chosen(request, record_id, number)
     export["tried_prevalence"] = hypothetical.prevalence(request.GET.get("prevalence"))
     export["bands_page"] = request.GET.get("bands")
@@ -64,8 +63,6 @@ def chart(request: HttpRequest, record_id: str, number: int, name: str) -> HttpR
 
 @public
 def png(request: HttpRequest, record_id: str, number: int) -> HttpResponse:
-    from records.web import charts
-
     export = _chosen(request, record_id, number)
     if len(export["results"]) > embed.MOST_IN_A_PNG:
         detail = f"Choose at most {embed.MOST_IN_A_PNG} conditions, with ?conditions=KEY,KEY."
@@ -73,7 +70,7 @@ def png(request: HttpRequest, record_id: str, number: int) -> HttpResponse:
     return _file(export, "rates.png", charts.png(export), "image/png")
 
 
-def _chosen(request: HttpRequest, record_id: str, number: int) -> Json:
+def _chosen(request: HttpRequest, record_id: str, number: int) -> Shown:
     _, export = present.edition(record_id, number)
     return selection.exactly(export, selection.keys(request.GET))
 
@@ -87,14 +84,14 @@ def _file(export: Export, name: str, content: bytes, content_type: str) -> HttpR
 @public
 def history(request: HttpRequest, record_id: str) -> HttpResponse:
     _, export = present.edition(record_id)
-    latest = export["edition"]
+    editions = publication.editions(record_id)
+    latest = export["edition"] or 1
     corrections = {correction["edition"]: correction for correction in export["corrections"]}
     context = {
         "export": export,
         "headline": metadata.headline(export),
         "editions": [
-            edition | {"correction": corrections.get(edition["number"])}
-            for edition in publication.editions(record_id)
+            edition | {"correction": corrections.get(edition["number"])} for edition in editions
         ],
     }
     if latest > 1:

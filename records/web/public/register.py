@@ -5,6 +5,7 @@ from django.shortcuts import render
 from django.utils.text import Truncator
 
 from records.domain import bases
+from records.domain.document import only
 from records.domain.export import Json
 from records.domain.formats import Export
 from records.domain.labels import choices
@@ -77,12 +78,12 @@ def _counts(query: dict[str, str]) -> dict[str, int]:
 def _row(export: Export) -> Json:
     """Only what the list shows, so that one large export is in memory at a time."""
     document = export["document"]
-    names = [item.get("name", "") for item in document.pop(bases.keyed_list(document))]
+    names = [item.get("name", "") for item in bases.keyed_items(document)]
     # The newest of each kind, so that a later update cannot hide a correction.
     newest = {notice["kind"]: notice | {"changes": None} for notice in export["corrections"]}
     return {
         "id": export["id"],
-        "document": document,
+        "document": only(document, document.keys() - bases.KEYED_LISTS),
         "conditions": len(names),
         "named": names[:CONDITIONS_NAMED],
         "unnamed": len(names[CONDITIONS_NAMED:]),

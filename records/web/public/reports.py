@@ -50,7 +50,7 @@ def report_error(request: HttpRequest, record_id: str) -> HttpResponse:
         export = records.current(record_id).export
     except NotFound:
         raise Http404 from None
-    editions = [str(number) for number in range(1, export["edition"] + 1)]
+    editions = [str(number) for number in range(1, (export["edition"] or 1) + 1)]
     read = request.GET["edition"] if request.GET.get("edition") in editions else editions[-1]
     form = ReportForm(posted(request), initial={"edition": read})
     if report := attempt(

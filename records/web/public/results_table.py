@@ -8,8 +8,7 @@ from django.utils.safestring import SafeString
 
 from records.domain import pairing, sentences
 from records.domain.document import Condition
-from records.domain.export import Json
-from records.domain.formats import Export, Rate
+from records.domain.formats import Export, PairedResult, Rate
 from records.domain.formatting import count, percent
 from records.domain.metrics import unresolved_total
 from records.web.charts import rates
@@ -97,7 +96,7 @@ def _cautions_by_condition(export: Export) -> dict[str, list[tuple[str, str]]]:
     by_key = {each["key"]: each for each in selection.whole(export)["conditions"]}
     found: dict[str, list[tuple[str, str]]] = {key: [] for key in by_key}
     for caution in export["cautions"]:
-        if (key := caution["condition"]) in by_key:
+        if (key := caution["condition"]) and key in by_key:
             message = _SHARED_WORDING.get(caution["code"], caution["message"])
             found[key].append((message, _particulars(caution["code"], by_key[key], export)))
     for key, condition in by_key.items():
@@ -110,8 +109,8 @@ def _cautions_by_condition(export: Export) -> dict[str, list[tuple[str, str]]]:
 def _particulars(code: str, condition: Condition, export: Export) -> str:
     """A caution never quotes the document, so the evaluator's reasons are added here."""
     if code == "subset":
-        cohorts = (("positives", "watermarked text"), ("controls", "control"))
-        sizes = ((condition["not_run"].get(cohort), noun) for cohort, noun in cohorts)
+        not_run = condition["not_run"]
+        sizes = ((not_run["positives"], "watermarked text"), (not_run["controls"], "control"))
         left_out = " and ".join(sentences.some(size, noun) for size, noun in sizes if size)
         return f"{left_out} left out: {sentences.subset_reason(condition)}"
     if code == "unresolved_examples":
@@ -120,7 +119,7 @@ def _particulars(code: str, condition: Condition, export: Export) -> str:
         return "; ".join(reasons)
     if code == "above_target_false_positive_rate":
         target = export["document"]["threshold"]["target_false_positive_rate"]
-        return f"target {sentences.prevalence_in_words(target)}"
+        return f"target {sentences.prevalence_in_words(float(target))}"
     return ""
 
 
@@ -134,7 +133,7 @@ def _cell(rate: Rate, *notes: str, mark: str = "") -> SafeString:
     )
 
 
-def _kept(condition: Condition, paired: Json | None) -> str:
+def _kept(condition: Condition, paired: PairedResult | None) -> str:
     if not paired:
         return ""
     notes = list(_pairing_notes(condition))

@@ -1,14 +1,15 @@
 """The conditions that a story has chosen, with `?conditions=KEY,KEY`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import cast
 
 from django.http import QueryDict
 
 from records.domain import bases
-from records.domain.document import Document
-from records.domain.export import Json
+from records.domain.document import Document, Group
 from records.domain.formats import Export
 from records.domain.problems import invalid
+from records.domain.shown import Shown, as_shown
 
 
 def keys(query: QueryDict) -> list[str]:
@@ -25,20 +26,20 @@ def missing(export: Export, chosen: Sequence[str]) -> int:
     return len(set(chosen) - set(every_key(export)))
 
 
-def only(export: Export, chosen: Sequence[str]) -> Json:
+def only(export: Export, chosen: Sequence[str]) -> Shown:
     """The export cut down to these keys. `whole` is its document before the cut."""
     document = export["document"]
     if not chosen:
-        return export
+        return as_shown(export)
     wanted = set(chosen)
 
-    def among(items: list[Json]) -> list[Json]:
+    def among(items: Iterable[Group]) -> list[Group]:
         return [item for item in items if item["key"] in wanted]
 
-    name = bases.keyed_list(document)
-    return export | {
+    cut = {**document, bases.keyed_list(document): among(bases.keyed_items(document))}
+    return as_shown(export) | {
         "whole": document,
-        "document": document | {name: among(document[name])},
+        "document": cast(Document, cut),
         "results": among(export["results"]),
         "claim_checks": among(export.get("claim_checks", [])),
         "cautions": [
@@ -49,7 +50,7 @@ def only(export: Export, chosen: Sequence[str]) -> Json:
     }
 
 
-def exactly(export: Export, chosen: Sequence[str]) -> Json:
+def exactly(export: Export, chosen: Sequence[str]) -> Shown:
     """As `only`, but a key that the edition lacks is refused."""
     if missing(export, chosen):
         detail = "This edition has no condition with one of those keys."
@@ -60,11 +61,10 @@ def exactly(export: Export, chosen: Sequence[str]) -> Json:
 def extent(export: Export) -> str:
     """Says that there is more, so that a chosen result cannot pass for the whole test."""
     name = bases.keyed_list(export["document"])
-    shown, total = (len(each[name]) for each in (export["document"], whole(export)))
+    shown, total = len(every_key(export)), len([*bases.keyed_items(whole(export))])
     noun = "claims" if name == "claims" else "conditions"
     return f"This shows {shown} of the record’s {total} {noun}." if shown < total else ""
 
 
-def whole(export: Export) -> Json:
-    document: Document = export.get("whole", export["document"])
-    return document
+def whole(export: Export) -> Document:
+    return as_shown(export).get("whole", export["document"])

@@ -59,7 +59,7 @@ def departures(export: Export) -> list[comparison.Difference]:
 
 
 def _departure(change: Change, test: Document) -> comparison.Difference:
-    sides = (_departed(change["pointer"], change[side]) for side in ("before", "after"))
+    sides = (_departed(change["pointer"], side) for side in (change["before"], change["after"]))
     return comparison.Difference(labels.describe_change(change, test), *sides)
 
 

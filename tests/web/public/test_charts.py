@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from xml.etree import ElementTree
 
 import pytest
@@ -132,11 +130,3 @@ def test_the_barest_and_most_extreme_counts_can_be_shown(prevalence, independent
         assert "Source: The Gazette, not published" in texts(
             charts.picture(export, each.name), "text"
         )
-
-
-def test_the_chart_code_is_not_loaded_until_a_chart_is_wanted():
-    script = (
-        "import sys, django; django.setup(); import dnwm.urls, records.templatetags.record;"
-        "sys.exit('records.web.charts' in sys.modules)"
-    )
-    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
