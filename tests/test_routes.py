@@ -121,6 +121,7 @@ people                   admin     GET 200
 publisher                admin     GET 200  POST 422
 regenerate_exports       admin     POST 302
 keep_exports             admin     POST 302
+redact_publisher         admin     GET 200  POST 422
 invite                   admin     GET 200  POST 422
 person                   admin     GET 200  POST 422
 new_link                 admin     POST 200
@@ -195,6 +196,8 @@ api:job-detail                 editor    GET 200
 api:job-retry                  editor    POST 200
 
 api:publisher                  admin     GET 200  PUT 422
+api:publisher_redact           admin     POST 422
+api:publisher_redact_preview   admin     POST 422
 """
 
 # "200/302" is the answer to the public, then to anyone who is signed in.

@@ -74,5 +74,15 @@ urlpatterns = [
         publisher.PublisherViewSet.as_view({"get": "retrieve", "put": "update"}),
         name="publisher",
     ),
+    path(
+        "publisher/redact",
+        publisher.PublisherViewSet.as_view({"post": "redact"}),
+        name="publisher_redact",
+    ),
+    path(
+        "publisher/redact/preview",
+        publisher.PublisherViewSet.as_view({"post": "redact_preview"}),
+        name="publisher_redact_preview",
+    ),
     *router.urls,
 ]

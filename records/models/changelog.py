@@ -44,6 +44,7 @@ class Action(models.TextChoices):
     JOB_RETRIED = "job_retried", "Job retried"
 
     PUBLISHER_CHANGED = "publisher_changed", "Publisher's details changed"
+    PUBLISHER_REDACTED = "publisher_redacted", "Publisher's earlier details redacted"
     REGENERATION_REQUESTED = "regeneration_requested", "New exports requested"
     REGENERATION_DECLINED = "regeneration_declined", "New exports declined"
 

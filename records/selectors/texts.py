@@ -18,6 +18,7 @@ from records.models import (
     Evaluation,
     Export,
     Note,
+    Publisher,
     ReaderReport,
     Redaction,
     Revision,
@@ -84,15 +85,17 @@ def occurrences(owner: Evaluation | Source, redactor: Redactor) -> list[Occurren
     ]
 
 
-def exports(owner: Evaluation | Source) -> Iterator[tuple[Export, dict[str, Any]]]:
+def exports(owner: Evaluation | Source | Publisher) -> Iterator[tuple[Export, dict[str, Any]]]:
     """Each export that has not been erased and may quote the owner.
 
     For an evaluation those are its own, and those of the tests that follow it as their plan.
     """
     if isinstance(owner, Evaluation):
         editions = Edition.objects.filter(Q(evaluation=owner) | Q(follows_plan=owner))
-    else:
+    elif isinstance(owner, Source):
         editions = Edition.objects.filter(sources=owner)
+    else:
+        editions = Edition.objects.all()
     stored = Export.objects.filter(edition__in=editions, body__isnull=False)
     for export in stored.order_by("pk").iterator(chunk_size=20):
         yield export, json.loads(bytes(export.body or b""))

@@ -17,18 +17,21 @@ from records.models import (
     Export,
     Job,
     LedgerEntry,
+    Publisher,
     Redaction,
     Role,
     Source,
     Transition,
 )
 from records.models.history import Redactable
-from records.selectors import evaluations, notices, records, sources, texts
+from records.selectors import evaluations, notices, publisher, records, sources, texts
 from records.services import changelog, exports, jobs, ledger, mail, search, states
 from records.services.actors import Actor
 from records.services.lock import writing
 
 Owner = Evaluation | Source
+# What an export can quote.
+Quoted = Owner | Publisher
 # The exports that hold a text: each one's ledger index and edition.
 Held = list[tuple[int, Edition]]
 
@@ -112,10 +115,42 @@ def redact_source(*, slug: str, data: object, actor: Actor) -> Source:
     return sources.get(slug)
 
 
+def preview_publisher(*, data: object, actor: Actor) -> list[int]:
+    """The ledger indexes of the exports that would be erased."""
+    actor.require(Role.ADMIN)
+    _, held = _held_in_old_details(parse(actions.FindText, data).text)
+    return sorted(index for its_exports in held.values() for index, _ in its_exports)
+
+
+@writing()
+def redact_publisher(*, data: object, actor: Actor) -> list[int]:
+    """Destroy text in the publisher's earlier details, and say which exports were erased."""
+    actor.require(Role.ADMIN)
+    request = parse(actions.Redact, data)
+    redactor, held = _held_in_old_details(request.text)
+    reason = _reason(request, redactor)
+    _reissue_quoting(held, Publisher(), redactor, reason, actor)
+    jobs.enqueue(Job.Kind.SCRUB)
+    changelog.record(Action.PUBLISHER_REDACTED, actor)
+    return sorted(index for its_exports in held.values() for index, _ in its_exports)
+
+
+def _held_in_old_details(text: str) -> tuple[Redactor, dict[str, Held]]:
+    redactor = Redactor(text)
+    present = [publisher.details(), *Publisher.objects.values(*publisher.FIELDS)]
+    if any(redactor.redact(details) != details for details in present):
+        detail = "That text is still in the publisher's details. Change them first."
+        raise invalid("/text", "invalid", detail)
+    if not (held := _exports_by_record(Publisher(), redactor)):
+        detail = "No export has that text in the publisher's details. Check its spelling."
+        raise invalid("/text", "not_found", detail)
+    return redactor, held
+
+
 def _reissue_quoting(
-    held: dict[str, Held], owner: Owner, redactor: Redactor, reason: str, actor: Actor
+    held: dict[str, Held], owner: Quoted, redactor: Redactor, reason: str, actor: Actor
 ) -> None:
-    """Reach the other records whose exports quote a source, or depart from a plan."""
+    """Reach the records whose exports quote a source or the publisher, or depart from a plan."""
     byline = actor.require(Role.EDITOR).byline
     for record_id, its_exports in held.items():
         redaction = Redaction.objects.create(
@@ -128,7 +163,9 @@ def _reissue_quoting(
                 )
         record = evaluations.get(record_id)
         _replace_exports(record, its_exports, owner, redactor, redaction)
-        changelog.record(Action.REDACTED, actor, record, subject=owner.pk, comment=reason)
+        changelog.record(
+            Action.REDACTED, actor, record, subject=str(owner.pk or ""), comment=reason
+        )
 
 
 def _preview(owner: Owner, text: str) -> Preview:
@@ -180,9 +217,12 @@ def _request(owner: Owner, data: object) -> tuple[Redactor, str]:
             if found
             else "That text was not found here. Check its spelling.",
         )
+    return redactor, _reason(request, redactor)
+
+
+def _reason(request: actions.Redact, redactor: Redactor) -> str:
     # The reason may quote the secret, so it is only checked as public text once that is gone.
-    reason = parse(actions.PublicReason, {"reason": redactor.redact(request.reason)}).reason
-    return redactor, reason
+    return parse(actions.PublicReason, {"reason": redactor.redact(request.reason)}).reason
 
 
 def _rewrite(owner: Owner, redactor: Redactor, redaction: Redaction) -> None:
@@ -198,13 +238,15 @@ def _rewrite(owner: Owner, redactor: Redactor, redaction: Redaction) -> None:
     jobs.enqueue(Job.Kind.SCRUB)
 
 
-def _redacted_copy(export: dict[str, Any], owner: Owner, redactor: Redactor) -> dict[str, Any]:
+def _redacted_copy(export: dict[str, Any], owner: Quoted, redactor: Redactor) -> dict[str, Any]:
     if isinstance(owner, Evaluation):
         if export["id"] != owner.pk:
             return export | {"plan": _redacted_departures(export["plan"], redactor)}
         return export | {
             part: redactor.redact(export[part]) for part in OWN_PARTS if part in export
         }
+    if isinstance(owner, Publisher):
+        return export | {"publisher": redactor.redact(export["publisher"])}
     cited = [redactor.redact(s) if s["slug"] == owner.pk else s for s in export["sources"]]
     return export | {"sources": cited}
 
@@ -215,14 +257,14 @@ def _redacted_departures(plan: dict[str, Any], redactor: Redactor) -> dict[str, 
     return plan | {"departures": departures}
 
 
-def _exports_by_record(owner: Owner, redactor: Redactor) -> dict[str, Held]:
+def _exports_by_record(owner: Quoted, redactor: Redactor) -> dict[str, Held]:
     held: defaultdict[str, Held] = defaultdict(list)
     for index, edition in _exports_holding(owner, redactor):
         held[edition.evaluation_id].append((index, edition))
     return held
 
 
-def _exports_holding(owner: Owner, redactor: Redactor) -> Iterator[tuple[int, Edition]]:
+def _exports_holding(owner: Quoted, redactor: Redactor) -> Iterator[tuple[int, Edition]]:
     for stored, export in texts.exports(owner):
         if _redacted_copy(export, owner, redactor) != export:
             yield stored.pk, stored.edition
@@ -231,7 +273,7 @@ def _exports_holding(owner: Owner, redactor: Redactor) -> Iterator[tuple[int, Ed
 def _replace_exports(
     record: Evaluation,
     held: Held,
-    owner: Owner,
+    owner: Quoted,
     redactor: Redactor,
     redaction: Redaction,
 ) -> None:

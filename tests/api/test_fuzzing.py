@@ -17,7 +17,7 @@ from schemathesis.specs.openapi import checks
 
 from records.api import openapi
 from records.models import Interface, Job
-from records.services import reports, stories, tallies
+from records.services import publisher, reports, stories, tallies
 from records.services.actors import Actor
 from tests.newsroom import document
 
@@ -78,6 +78,7 @@ def application():
 @pytest.fixture
 def aims(newsroom, role):
     """What each operation needs to get past its look-ups: a path, and parts of a query or body."""
+    publisher.change(data={"name": TEXT}, actor=newsroom.admin)
     record = newsroom.publish(document("kgw", summary=TEXT, sources=["synthid-toolkit"]))
     draft, in_review = newsroom.draft(), newsroom.submit(newsroom.draft())
     job = newsroom.review_source("synthid-toolkit", "changed", note=TEXT).job
@@ -91,6 +92,7 @@ def aims(newsroom, role):
     newsroom.act(stories.replace, record, urls=["https://example.org/a"])
     stories.flag([record.pk], "corrected")
     path["story"] = record.stories.get().pk
+    publisher.change(data={"name": "The Herald"}, actor=newsroom.admin)
     redact = {"text": TEXT, "reason": "A name."}
 
     mapping = json.dumps(MAPPING).encode()
@@ -115,6 +117,8 @@ def aims(newsroom, role):
         add_source=aim(slug="new", title="New"),
         set_stories=aim(urls=["https://example.org/b"]),
         change_publisher=aim(name="The Gazette"),
+        preview_publisher_redaction=aim(text=TEXT),
+        redact_publisher=aim(**redact),
         review_source=aim(reviewed_on="2026-12-02", finding="unchanged"),
         correct_source=aim(title="Better", reason="A slip."),
         preview_source_redaction=aim(text=TEXT),

@@ -1,11 +1,12 @@
 import pytest
 
 from records.domain.refusals import Forbidden
-from records.models import ChangeLogEntry, Job
+from records.models import ChangeLogEntry, Export, Job
 from records.selectors import ledger
 from records.services import exports, installation, notices, publisher
 from records.services.verification import inside
 from tests.api.clients import Api, errors
+from tests.newsroom import document
 
 GAZETTE = {"name": "The Gazette", "corrections_contact": "fix@example.org", "licence": "CC-BY-4.0"}
 QUESTION = "Should the records carry the new address"
@@ -101,3 +102,28 @@ def test_declining_lasts_until_the_address_changes_again(newsroom, admin, settin
     settings.SITE_URL = "https://tests.example.org"
     assert QUESTION in admin.get("/desk").text
     assert ledger.size() == 1
+
+
+def test_private_text_in_earlier_details_can_be_redacted_from_every_edition(newsroom, admin):
+    publisher.change(data=GAZETTE | {"corrections_contact": "Ring Zelda"}, actor=newsroom.admin)
+    record = newsroom.correct(newsroom.publish(), document(title="Two"))
+    api, request = Api(newsroom.token(newsroom.admin)), {"text": "zelda", "reason": "A name."}
+    assert errors(api.post("publisher/redact", request)) == [("/text", "invalid")]
+    publisher.change(data=GAZETTE, actor=newsroom.admin)
+    assert api.post("publisher/redact/preview", {"text": "zelda"}).json() == {"exports": [0, 1]}
+
+    assert "2 stored exports will be erased" in admin.post("/desk/publisher/redact", request).text
+    assert ledger.size() == 2
+    assert admin.post("/desk/publisher/redact", request | {"previewed": "zelda"}).status_code == 302
+    assert not any(b"Zelda" in bytes(export.body or b"") for export in Export.objects.all())
+    first = api.get(f"records/{record.pk}/editions/1").json()
+    assert first["publisher"]["corrections_contact"] == "Ring [redacted]"
+    assert newsroom.export(record)["publisher"] == GAZETTE
+    assert inside.verify().faults == []
+
+
+def test_readers_see_new_terms_at_once(newsroom, client):
+    page = f"/records/{newsroom.publish().pk}"
+    assert "CC-BY-4.0" not in client.get(page).text
+    publisher.change(data=GAZETTE, actor=newsroom.admin)
+    assert "CC-BY-4.0" in client.get(page).text

@@ -213,7 +213,7 @@ BEYOND_REDACTION = {
     },
     "the register's own words": {"Edition.method", "Job.error"},
     "names of things": {"Source.slug", "FormSubmission.result_path", "ChangeLogEntry.subject"},
-    "an admin overwrites it": {"Publisher"},
+    "an admin overwrites it, then redacts the exports": {"Publisher"},
 }
 # A column this short holds a choice, an id or a digest.
 TOO_SHORT_FOR_TEXT = 64

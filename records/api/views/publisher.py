@@ -5,12 +5,14 @@ from typing import Any
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.serializers import CharField, Serializer
+from rest_framework.serializers import CharField, IntegerField, ListField, Serializer
 
 from records.api.permissions import IsAdmin, actor
 from records.api.views.base import ViewSet
+from records.domain import actions
 from records.domain.publisher import PublisherDetails
 from records.selectors.publisher import details
+from records.services import redaction
 from records.services.publisher import change
 
 
@@ -20,6 +22,10 @@ class PublisherDetailsSerializer(Serializer[Any]):
     name = CharField()
     corrections_contact = CharField(allow_null=True)
     licence = CharField(allow_null=True)
+
+
+class ErasedExportsSerializer(Serializer[Any]):
+    exports = ListField(child=IntegerField(), help_text="Their ledger indexes.")
 
 
 class PublisherViewSet(ViewSet):
@@ -43,3 +49,25 @@ class PublisherViewSet(ViewSet):
         """
         changed = change(data=request.data, actor=actor(request))
         return Response(PublisherDetailsSerializer(changed).data)
+
+    @extend_schema(
+        operation_id="preview_publisher_redaction",
+        summary="Preview a redaction of earlier details",
+        request=actions.FindText,
+        responses={200: ErasedExportsSerializer},
+    )
+    def redact_preview(self, request: Request) -> Response:
+        """Says which exports would be erased, and changes nothing."""
+        found = redaction.preview_publisher(data=request.data, actor=actor(request))
+        return Response({"exports": found})
+
+    @extend_schema(
+        operation_id="redact_publisher",
+        summary="Redact text in earlier details",
+        request=actions.Redact,
+        responses={200: ErasedExportsSerializer},
+    )
+    def redact(self, request: Request) -> Response:
+        """Change the details first. Each export that held the text is replaced, for good."""
+        erased = redaction.redact_publisher(data=request.data, actor=actor(request))
+        return Response({"exports": erased})

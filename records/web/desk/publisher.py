@@ -2,11 +2,14 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from records.models import Role
 from records.selectors import publisher as current
-from records.services import publisher
+from records.services import publisher, redaction
+from records.web.desk import vacuum_warning
+from records.web.desk.redaction import COPIES, RedactForm
 from records.web.forms import PageForm, Text
 from records.web.outcomes import attempt, form_page, posted
 from records.web.staff import actor, staff
@@ -17,7 +20,7 @@ class PublisherForm(PageForm):
     corrections_contact = Text(
         "Corrections address",
         hint="An email or web address for readers. Use the desk’s and not a person’s: "
-        "stored exports keep it for good.",
+        "every export carries it.",
         optional=True,
         spellcheck="false",
     )
@@ -58,3 +61,19 @@ def keep_exports(request: HttpRequest) -> HttpResponse:
     publisher.decline_to_regenerate(actor=actor(request))
     messages.info(request, "The exports stay as they are. You can renew them under Publisher.")
     return redirect("desk")
+
+
+@staff(Role.ADMIN)
+@sensitive_post_parameters()
+def redact_publisher(request: HttpRequest) -> HttpResponse:
+    form, text, admin = RedactForm(posted(request)), request.POST.get("text"), actor(request)
+    found = attempt(form, lambda: redaction.preview_publisher(data={"text": text}, actor=admin))
+    # Text is destroyed only once its preview has been seen.
+    is_confirmed = found and request.POST.get("previewed") == text
+    if is_confirmed and attempt(
+        form, lambda: redaction.redact_publisher(data=form.answers(), actor=admin)
+    ):
+        messages.success(request, f"The text is gone from the publisher’s details. {COPIES}")
+        vacuum_warning.add_message(request)
+        return redirect("publisher")
+    return form_page(request, "desk/redact_publisher.html", form, found=found)

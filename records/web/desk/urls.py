@@ -49,6 +49,7 @@ urlpatterns = [
     path("desk/publisher", publisher.publisher_details, name="publisher"),
     path("desk/publisher/regenerate", publisher.regenerate_exports, name="regenerate_exports"),
     path("desk/publisher/keep", publisher.keep_exports, name="keep_exports"),
+    path("desk/publisher/redact", publisher.redact_publisher, name="redact_publisher"),
     path("desk/sources", sources.source_list, name="sources"),
     path("desk/new-source", sources.add_source, name="add_source"),
     path("desk/sources/<slug:slug>", sources.source_detail, name="source"),
