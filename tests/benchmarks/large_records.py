@@ -1,14 +1,14 @@
-"""What an anonymous request costs on the largest valid records, against a record of 200 conditions.
+"""What a first visit costs on the largest valid records, against a record of 200 conditions.
 
 `python -m tests.benchmarks.large_records [CORRECTIONS]` fills the installation that the
 environment names. CPU is the best of three turns, and memory is the peak that Python allocates.
 """
 
 import sys
-import time
 import tracemalloc
 
 from tests.benchmarks import register
+from tests.benchmarks.pages import cpu_seconds, visitor
 
 
 def shapes():
@@ -37,25 +37,19 @@ def shapes():
 
 
 def cost(client, path):
-    def seconds():
-        start = time.process_time()
-        client.get(path)
-        return time.process_time() - start
+    from records.web.public import page_cache
 
-    best = min(seconds() for _ in range(3))
+    best = cpu_seconds(client, path, first=True, turns=3)
+    page_cache.clear()
     tracemalloc.start()
     response = client.get(path)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert response.status_code == 200, path
     return best, peak, len(response.content)
 
 
 def main(corrections=50):
     register.set_up()
-    from django.conf import settings
-    from django.test import Client
-
     from tests.newsroom import Newsroom
 
     newsroom, paths = Newsroom(), {}
@@ -77,7 +71,7 @@ def main(corrections=50):
     paths[f"Record: corrected {corrections} times"] = f"/records/{record.pk}"
     paths |= {f"`{path}`": path for path in ("/corrections", "/corrections.atom", "/")}
 
-    client = Client(headers={"Host": settings.SITE_URL.partition("//")[2]})
+    client = visitor()
     costs = {name: cost(client, path) for name, path in paths.items()}
     plain = costs["Record: 200 conditions"][0]
     print("| Request | CPU (ms) | Ratio | Memory (MB) | Size (MB) |\n|---|--:|--:|--:|--:|")

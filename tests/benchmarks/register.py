@@ -186,6 +186,7 @@ def live_in():
     from django.db import connection
     from django.test import Client
 
+    from records.domain.examples import example
     from records.selectors import ledger
     from records.services import notices, reports
     from tests.newsroom import READER, Newsroom
@@ -205,6 +206,7 @@ def live_in():
         waiting = newsroom.submit(newsroom.draft(varied_document(rng, 2)))
     words = {"RECORD": record.pk, "DRAFT": draft.pk, "WAITING": waiting.pk}
     words |= {"BIG": corrected(200).pk, "SIZE": ledger.size(), "REPORT": report.reference}
+    words |= {name.upper(): newsroom.publish(example(name)).pk for name in ("claim", "plan")}
     headers = {}
     for name in ("reporter", "admin"):
         actor, client = getattr(newsroom, name), Client()

@@ -1,7 +1,8 @@
 """Every page, endpoint and command, on a small register and on a large one.
 
-`python -m tests.benchmarks.scale [SMALL] [LARGE]` makes installations of its own, on PostgreSQL if
-DATABASE_URL names a server. Each figure is the median for one client of a real `dnwm serve`.
+`python -m tests.benchmarks.scale [SMALL] [LARGE] [ROUNDS]` makes installations of its own, on
+PostgreSQL if DATABASE_URL names a server. Each figure is the median for one client of a real
+`dnwm serve`. Public pages are timed on a first visit.
 """
 
 import json
@@ -15,34 +16,32 @@ from pathlib import Path
 from tests.benchmarks.visits import Visitor
 from tests.servers import new_installation
 
-ROUNDS = 9
-# For the steps that take seconds.
-FEW_ROUNDS = 3
-
 
 def prepare(site, count):
     command = [sys.executable, "-m", "tests.benchmarks.register", str(count), "--lived-in"]
     return json.loads(subprocess.check_output(command, env=site.environment))
 
 
-def measure(visitors):
-    def in_turns(rounds, step, *arguments):
+def measure(visitors, rounds):
+    few = min(rounds, 3)  # For the steps that take seconds.
+
+    def in_turns(times, step, *arguments):
         """So that both registers meet the same noise."""
-        for visitor in visitors * rounds:
+        for visitor in visitors * times:
             step(visitor, *arguments)
 
-    in_turns(ROUNDS, Visitor.reads)
+    in_turns(rounds, Visitor.reads)
     for conditions in (2, 200):
-        in_turns(ROUNDS, Visitor.life_by_api, conditions)
-        in_turns(ROUNDS if conditions == 2 else FEW_ROUNDS, Visitor.life_by_forms, conditions)
-    in_turns(ROUNDS, Visitor.other_writes)
-    in_turns(FEW_ROUNDS, Visitor.redaction)
+        in_turns(rounds, Visitor.life_by_api, conditions)
+        in_turns(rounds if conditions == 2 else few, Visitor.life_by_forms, conditions)
+    in_turns(rounds, Visitor.other_writes)
+    in_turns(few, Visitor.redaction)
     in_turns(1, Visitor.whole_register)
     in_turns(1, Visitor.flag_a_third)
-    in_turns(ROUNDS, Visitor.reads_while_flagged)
+    in_turns(rounds, Visitor.reads_while_flagged)
 
 
-def main(small=1000, large=100_000):
+def main(small=1000, large=100_000, rounds=9):
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         visitors = []
@@ -50,7 +49,7 @@ def main(small=1000, large=100_000):
             site = stack.enter_context(new_installation(folder / str(count)))
             visitors.append(Visitor(site, prepare(site, count)))
             site.serve().log.unlink()
-        measure(visitors)
+        measure(visitors, rounds)
         print(f"| Request or command | Times | At {small:,} (ms) | At {large:,} (ms) | Ratio |")
         print("|---|--:|--:|--:|--:|")
         for name, samples in visitors[0].seconds.items():

@@ -21,6 +21,7 @@ PUBLIC = f"""
 /corrections /corrections.atom /sitemap.xml /sitemap-pages.xml /sitemap-0.xml /robots.txt /healthz
 /sign-in /sign-in/forgotten /records/RECORD /records/RECORD/history /records/RECORD/editions/1
 /records/RECORD/editions/1/rates.svg /records/RECORD/report /records/BIG /records/BIG/history
+/records/RECORD/embed /records/RECORD/editions/1/rates.png /records/CLAIM /records/PLAN
 """
 STAFF = """
 /desk /desk/evaluations /desk/evaluations?state=draft /desk/evaluations/new?form=1 /desk/log
@@ -30,13 +31,13 @@ STAFF = """
 /desk/reports/REPORT /desk/tallies /desk/people /account /desk/evaluations/RECORD
 /desk/evaluations/RECORD/edit /desk/evaluations/RECORD/log /desk/evaluations/RECORD/log.csv
 /desk/evaluations/RECORD/redact /desk/evaluations/DRAFT/check /desk/evaluations/WAITING/review
-/desk/evaluations/BIG /desk/evaluations/BIG/edit
+/desk/evaluations/BIG /desk/evaluations/BIG/edit /desk/status /desk/publisher
 """
 API = f"""
 records records?q={WORDS[0]} records?q={WORDS[30]}+{WORDS[60]} records?kind=summary&language=Welsh
 records?source=synthid-toolkit records/RECORD records/RECORD/editions/1 records/RECORD.csv
-records/BIG records/BIG.csv changes changes/500/export ledger/checkpoint ledger/key
-ledger/inclusion?index=500&size=SIZE ledger/consistency?from=500&to=SIZE sources
+records/BIG records/BIG.csv changes changes/50/export ledger/checkpoint ledger/key
+ledger/inclusion?index=50&size=SIZE ledger/consistency?from=50&to=SIZE sources
 sources/synthid-toolkit schema document.schema.json export.schema.json evaluations
 evaluations/RECORD evaluations/BIG evaluations/RECORD/revisions/1 evaluations/RECORD/log log
 reports reports/REPORT jobs unconfirmed
@@ -56,7 +57,8 @@ class Visitor:
 
     def reads(self):
         for path in PUBLIC.split():
-            self.request("GET", path, who=None)
+            # Any session's cookie, even a dead one, is enough to be given no kept copy.
+            self.request("GET", path, who=None, headers={"Cookie": "sessionid=none"})
         for path in [*STAFF.split(), *(f"/api/v1/{path}" for path in API.split())]:
             self.request("GET", path)
 
