@@ -170,11 +170,10 @@ def _index(records):
         (term, record.position)
         for record in records[20:]
         for document in [record.live.revision.document]
-        for term in search.word_terms(document)
+        for term in search.word_terms(record.pk, document)
         | search.filter_terms(
             document,
             status="published",
-            kinds=[condition["kind"] for condition in document["conditions"]],
             sources=[source["slug"] for source in catalogue.cited_by(document)],
         )
     )
