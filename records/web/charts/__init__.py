@@ -38,5 +38,6 @@ def png(export: Export) -> bytes:
         picture(export, "rates").decode(),
         zoom=2,
         font_files=[fonts["SourceSansPro"], fonts["SourceSansProSemibold"]],
-        style_sheet="text { font-family: 'Source Sans Pro' }",
+        # Clipping each panel would double the time, and its text is already wrapped to fit.
+        style_sheet="svg { overflow: visible } text { font-family: 'Source Sans Pro' }",
     )
