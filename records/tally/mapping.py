@@ -141,7 +141,7 @@ class Series(Shape):
     @property
     def columns(self) -> list[str]:
         """Every column that is mapped in the series' own file."""
-        parts = [self.condition] if self.truth_file else [self.truth, self.condition]
+        parts = (self.condition,) if self.truth_file else (self.truth, self.condition)
         labels = [part.column for part in parts if not isinstance(part, str)]
         ids = self.id if isinstance(self.id, list) else []
         optional = filter(None, (self.tokens, self.reason, self.control_kind))

@@ -111,15 +111,19 @@ class Column:
         step = max(10.0**-printed, 2 * _error(score), self._spacing(score))
         # The density of scores there, from the distance to the nearest few.
         near = math.ceil(math.sqrt(size))
-        reach = sorted(abs(each - score) for each in self._sample)[near - 1] + step / 2
-        # Both shares allow for one more case than was seen, as the sample may be tiny.
-        # A round number among longer ones is unusual in itself.
-        as_round = (1 + sum(each <= printed for each in self._decimals)) / (1 + size)
+        distances = (abs(each - score) for each in self._sample)
+        nearest = sorted(zip(distances, self._decimals, strict=True))[:near]
+        reach = nearest[-1][0] + step / 2
+        # These shares allow for one more case than was seen, as the sample may be tiny.
+        # A number that is rounder than its neighbours, or longer than any score, is unusual.
+        as_short = (1 + sum(decimals <= printed for _, decimals in nearest)) / (1 + near)
+        as_long = 1 if printed <= max(self._decimals) else 1 / (1 + size)
+        density = as_short * as_long * near / (2 * size * reach)
         # Long scores can still repeat, as those worked out from a count of tokens do.
         repeating = (1 + size - len(set(self._sample))) / (1 + size)
         same = sum(math.isclose(each, score, rel_tol=_SINGLE_ERROR) for each in self._sample)
         same = same or score in (self._min, self._max)
-        return float(max(step * as_round * near / (2 * size * reach), repeating * same / size))
+        return float(max(step * density, repeating * same / size))
 
     def _spacing(self, score: float) -> float:
         """The step of any grid that every score is on, as the z-scores of one length are."""

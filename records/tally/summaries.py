@@ -20,7 +20,7 @@ from records.tally.statistics import Column, Fit, Scores
 _FOOT_ROWS, _HEAD_ROWS = 10, 1
 # A match that examples follow is much less like a summary than one at the very end.
 _FOLLOWED = 100
-_WEAK = 0.1
+_WEAK = 0.05
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -98,8 +98,8 @@ def combinations(file: File, table: str | None, columns: list[str]) -> list[dict
 def verdict_words(file: File, table: str | None, scores: list[str]) -> list[str]:
     """The words in those columns of scores that hold a few words of the detector's own."""
     words: list[str] = []
-    with suppress(Invalid), closing(readers.read(file.open(), Request(table, scores))) as blocks:
-        first = next(blocks, None)
+    with suppress(Invalid):
+        first = next(readers.read(file.open(), Request(table, scores)), None)
         for column, cells in first.columns.items() if first else ():
             if _are_words([written(each) for each in as_text(cells).head(1000).unique()]):
                 found = [text for text in values(file, table, column) if label(text) not in BLANKS]

@@ -1,6 +1,7 @@
 """From result files to a draft, in Chromium, with a real web server and worker."""
 
 import json
+import shutil
 from contextlib import suppress
 
 import pytest
@@ -194,6 +195,9 @@ def test_the_suggestions_never_miscount_an_example_file(visit, site):
         tab.page.get_by_label("Result files").set_input_files([folder / n for n in case["files"]])
         found[names] = counts_shown(tab.press("Upload"), case)
         expected[names] = counts_expected(case)
+    # Other tests of this site expect to find no upload but their own.
+    for upload in (site.data / "uploads").iterdir():
+        shutil.rmtree(upload)
     assert found == expected
 
 

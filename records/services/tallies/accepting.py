@@ -1,8 +1,9 @@
 """Putting a tally's counts in a draft, which is the first that the database sees of them."""
 
 from collections import Counter
-from typing import Any
+from typing import Any, Literal
 
+from records.domain.counts import Unresolved
 from records.domain.document import Condition
 from records.domain.fields import UNDISCLOSED, Count, Flag, Shape, Slug, Text
 from records.domain.parsing import parse
@@ -73,10 +74,10 @@ def _save(work: Work, result: dict[str, Any], request: _Acceptance, actor: Actor
 
 
 def _vouched(condition: Condition, wording: dict[str, str], same_examples: bool) -> Condition:
-    merged: Counter[tuple[str, str]] = Counter()
+    merged: Counter[tuple[Literal["positive", "control"], str]] = Counter()
     for item in condition["unresolved"]:
         merged[item["cohort"], wording[item["reason"]]] += item["count"]
-    unresolved = [
+    unresolved: list[Unresolved] = [
         {"cohort": cohort, "reason": reason, "count": count}
         for (cohort, reason), count in merged.items()
     ]

@@ -47,7 +47,7 @@ def stale_pairings(before: list[Condition], after: list[Condition]) -> list[Cond
 
 
 def unpaired(condition: Condition) -> Condition:
-    return {name: value for name, value in condition.items() if name != "paired"}
+    return only(condition, [name for name in condition if name != "paired"])
 
 
 def _positives(condition: Condition) -> tuple[int | None, int | None]:

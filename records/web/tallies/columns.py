@@ -53,8 +53,7 @@ class ColumnsForm(Questions):
         self.groups = [Group(self, numbers) for numbers in alike.values()]
         self.fields["encoding"] = Select(
             "Encoding of the files",
-            ENCODINGS
-            | ({} if work.encoding in (None, *ENCODINGS) else {work.encoding: work.encoding}),
+            ({work.encoding: work.encoding} if work.encoding else {}) | ENCODINGS,
             hint="For a CSV file that Excel saved. Changing it starts these questions again.",
             blank="Unicode, or else Western European",
         )
@@ -170,7 +169,8 @@ class Group:
         tables = [work.tables[number] for number in self.numbers]
         first = {part: names[0] for part, names in suggested.items() if names}
         was_passed_over = bool(work.layouts or work.mapping)
-        truths = [(None, name) for name in suggested["truth"]] or [
+        truths: list[tuple[int | None, str]] = [(None, name) for name in suggested["truth"]]
+        truths = truths or [
             (number, name)
             for number in self._label_tables
             if first.get("id") in work.tables[number].columns

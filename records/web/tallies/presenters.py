@@ -33,7 +33,7 @@ def preview(work: Work) -> dict[str, Any]:
     }
 
 
-def _cohorts(condition: dict[str, Any]) -> list[dict[str, Any]]:
+def _cohorts(condition: Any) -> list[dict[str, Any]]:
     counts = condition["counts"]
     return [
         {
