@@ -2,7 +2,7 @@ import pytest
 from django.test import Client
 
 from records.models import Note
-from tests.test_routes import routes
+from tests.test_routes import EXPECTED, routes
 from tests.web.reading import at, hidden, words
 
 ORIGIN = {"Origin": "http://testserver"}
@@ -15,7 +15,8 @@ def test_a_stranger_is_asked_to_sign_in_and_then_sent_on(client):
 def test_a_desk_page_about_something_unknown_is_not_found(editor):
     for name, parameters in routes():
         if parameters in [("evaluation_id",), ("reference",), ("slug",)] and ":" not in name:
-            assert editor.get(at(name, "unknown")).status_code == 404, name
+            method = "GET" if "GET" in EXPECTED[name] else "POST"
+            assert editor.generic(method, at(name, "unknown")).status_code == 404, name
 
 
 @pytest.fixture
