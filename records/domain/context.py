@@ -166,7 +166,7 @@ class Threshold(TypedDict, total=False):
         Context[Share],
         About(
             "Target false-positive rate",
-            hint="What the threshold was meant to give, as a decimal: 0.01 for 1%.",
+            hint="What the threshold is meant to give, as a decimal: 0.01 for 1%.",
         ),
     ]
 
@@ -238,8 +238,8 @@ class GroundTruth(TypedDict, total=False):
         About(
             "How the watermarked examples are known",
             PUBLISH,
-            hint="A miss counts only if the watermark was there. For example: The generation "
-            "log shows that it was on.",
+            hint="A miss counts only if the watermark is there. For example: The generation "
+            "log shows it switched on.",
             widget="long",
         ),
     ]

@@ -57,7 +57,7 @@ class Description(TypedDict, total=False):
         About(
             "What was done to the texts",
             PUBLISH,
-            hint="Enough for someone to repeat it. For example: Kept the first sentence. For "
+            hint="Enough for someone to repeat it. For example: Cut to one sentence. For "
             "unedited texts, write None.",
             widget="long",
         ),
@@ -69,7 +69,7 @@ class Description(TypedDict, total=False):
             PUBLISH,
             when=lambda condition: condition.get("kind") != "none",
             hint="With its version, since tools rewrite differently. For example: t5-small, "
-            "greedy decoding. Not needed where there was no transformation.",
+            "greedy decoding. Not needed where there is no transformation.",
         ),
     ]
     texts: Annotated[
@@ -91,6 +91,6 @@ class Description(TypedDict, total=False):
             "Controls transformed too",
             PUBLISH,
             question="Did the controls go through the same transformation?",
-            hint="If not, the false-positive rate describes texts that did not go through this.",
+            hint="If not, the false-positive rate describes texts that do not go through this.",
         ),
     ]

@@ -78,7 +78,7 @@ class Document(TypedDict, total=False):
             "Title",
             PUBLISH,
             if_missing="Give the record a title.",
-            hint="Say what was tested. For example: KGW watermark on distilgpt2 through six edits.",
+            hint="Name the test. For example: KGW watermark on distilgpt2 through six edits.",
         ),
     ]
     summary: Annotated[
@@ -153,7 +153,7 @@ class Document(TypedDict, total=False):
         Text,
         About(
             "Who applied the threshold and counted",
-            hint="Only where that was not the tester: for example, if you counted their scores "
+            hint="Only where that is not the tester: for example, if you count their scores "
             "at a threshold of your own.",
             since="1.1.0",
         ),
@@ -190,7 +190,7 @@ class Document(TypedDict, total=False):
         About(
             "Independent, representative trials asserted",
             question="The evaluator asserts that the examples are independent and representative",
-            hint="This adds 95% intervals. Leave it unticked if texts share prompts or were "
+            hint="This adds 95% intervals. Leave it unticked if texts share prompts or are "
             "hand-picked.",
             widget="tick",
         ),

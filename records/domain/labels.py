@@ -11,6 +11,7 @@ from records.domain.formats import Change
 _IN_A_PLAN = {
     "Who ran the test": "Who will run the test",
     "Who applied the threshold and counted": "Who will apply the threshold and count",
+    "Where it was reported": "Where it was announced",
     "How texts were sampled": "How texts will be sampled",
     "What was done to the texts": "What will be done to the texts",
     "Software used": "Software to be used",

@@ -49,10 +49,19 @@ def _cannot_supersede(
         detail = "An invented scenario cannot replace a reported test. Leave this blank."
     elif not bases.is_counted(document) and _is_reported(target.live.revision.document):
         detail = "A record with no counts cannot replace a reported test. Leave this blank."
+    elif bases.is_plan(target.live.revision.document) and not _accounts_for(target.pk, document):
+        detail = (
+            "That is a plan, and replacing it would hide any departures from it. A reported test "
+            "must name it under “Plan that this test follows” (follows_plan)."
+        )
     elif need is Need.PUBLISH and rerun and target.superseded_by_id not in (None, rerun.pk):
         detail = f"That record was already replaced by {target.superseded_by_id}. Name that one."
     if detail:
         yield Problem("/supersedes", "invalid", detail)
+
+
+def _accounts_for(plan_id: str, document: Document) -> bool:
+    return bases.is_plan(document) or document.get("follows_plan") == plan_id
 
 
 def _cannot_follow(plan_id: str, test: Evaluation | None) -> Iterator[Problem]:

@@ -95,10 +95,20 @@ def test_a_published_record_stays_a_claim_a_plan_or_counts(newsroom, was, become
 @pytest.mark.parametrize("name", ["claim", "plan"])
 def test_counts_can_supersede_what_has_none_but_not_the_reverse(newsroom, name):
     earlier = newsroom.publish(document(name))
-    test = newsroom.publish(document("kgw", supersedes=earlier.pk))
+    follows = {"follows_plan": earlier.pk} if name == "plan" else {}
+    test = newsroom.publish(document("kgw", supersedes=earlier.pk, **follows))
     assert newsroom.export(earlier)["superseded_by"] == test.pk
     refused = refusal(newsroom.draft, document(name, supersedes=test.pk))
     assert refused == {("/supersedes", "invalid")}
+
+
+def test_superseding_a_plan_hides_no_departure(newsroom, plan):
+    other = newsroom.publish(document("plan"))
+    for data in (as_planned(), as_planned(follows_plan=other.pk), document("claim")):
+        refused = refusal(newsroom.draft, data | {"supersedes": plan.pk})
+        assert refused == {("/supersedes", "invalid")}
+    replacement = newsroom.publish(document("plan", supersedes=plan.pk))
+    assert newsroom.export(plan)["superseded_by"] == replacement.pk
 
 
 def test_amending_a_plan_hides_no_departure(newsroom, plan):

@@ -1,5 +1,7 @@
 """The forms for a claim and a plan, and the ways into and out of them."""
 
+import re
+
 import pytest
 
 from tests.newsroom import document
@@ -107,6 +109,12 @@ def test_a_plans_form_shows_the_limit_for_its_sizes_and_offers_no_hidden_thresho
     assert "is 3.10%" in tab.words
     offered = [each["value"] for each in tab.inputs if each["name"] == "/threshold/chosen_on"]
     assert offered == ["fixed_in_advance", "separate_data"]
+
+
+def test_a_plans_hints_do_not_speak_of_a_test_that_was_run(new):
+    hints = re.findall(r'-hint">(.*?)</div>', new("planned").response.text)
+    assert len(hints) > 20
+    assert [hint for hint in hints if re.search(r"\b(was|did)\b", hint)] == []
 
 
 def test_one_action_starts_a_claims_counted_record_without_any_figure(newsroom, reporter):
