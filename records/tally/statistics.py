@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -95,9 +96,15 @@ class Column:
         is_worth_sorting = self._count > _SORTED_UP_TO and self._is_median(near)
         return [("other", self._quantiles([0.5])[0])] if is_worth_sorting else []
 
+    @cached_property
+    def _sorted(self) -> Scores:
+        return np.sort(self._scores)
+
     def _quantiles(self, shares: list[float]) -> list[float]:
-        with np.errstate(all="ignore"):
-            return list(map(float, np.quantile(np.append(self._scores, self._added), shares)))
+        # This runs after each added score, and a stable sort is quick on what is nearly in order.
+        ordered = np.sort(np.append(self._sorted, self._added), kind="stable")
+        places = np.multiply(shares, self._count - 1)
+        return list(map(float, np.interp(places, np.arange(self._count), ordered)))
 
     def _is_median(self, score: float) -> bool:
         """Roughly, and cheaply: first by the sample, then by one pass over the column."""
