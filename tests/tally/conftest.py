@@ -1,6 +1,6 @@
 import pytest
 
-from records.tally.readers import blocks, delimited, json_tables, json_text
+from records.tally.readers import blocks, delimited, json_text
 
 
 @pytest.fixture
@@ -18,5 +18,4 @@ def small_blocks(monkeypatch):
     """Make a small file cross as many block boundaries as a huge one."""
     monkeypatch.setattr(delimited, "BLOCK_BYTES", 512)
     monkeypatch.setattr(json_text, "BLOCK_BYTES", 512)
-    monkeypatch.setattr(json_tables, "BATCH_ROWS", 7)
     monkeypatch.setattr(blocks, "BLOCK_ROWS", 20)

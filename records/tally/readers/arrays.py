@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from records.tally.labels import fold
 from records.tally.limits import Budget
 from records.tally.readers import blocks
 from records.tally.readers.source import BARE, Block, Request, Source, Table, is_name
@@ -18,15 +17,10 @@ def tables(source: Source) -> list[Table]:
 
 
 def read(source: Source, request: Request) -> Iterator[Block]:
-    available, columns = _columns(source), {}
-    for name in request.columns:
-        found = [array for key, array in available.items() if fold(key) == fold(name)]
-        if not found:
-            raise source.lacks(request.columns, found=list(filter(is_name, available)))
-        if len(found) > 1:
-            raise source.repeats(name)
-        Budget().spend(rows=len(found[0]))
-        native = np.ascontiguousarray(found[0], found[0].dtype.newbyteorder("="))
+    columns = {}
+    for name, array in source.pick(request.columns, _columns(source).items()).items():
+        Budget().spend(rows=len(array))
+        native = np.ascontiguousarray(array, array.dtype.newbyteorder("="))
         # polars would take a damaged character on trust, and fail later.
         if native.dtype.kind == "U" and native.view("u4").max(initial=0) > sys.maxunicode:
             raise ValueError("Not a character")

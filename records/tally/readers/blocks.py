@@ -2,14 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
 
 from records.tally.limits import Budget
 from records.tally.readers.header import Header
-from records.tally.readers.source import Block, Request, Source, as_text, numbered
+from records.tally.readers.source import Block, Request, Source, numbered
 
 BLOCK_ROWS = 200_000
 _EMPTY_ROWS_KEPT = 1000
@@ -123,7 +123,7 @@ def merged(blocks: Iterable[Block]) -> Iterator[Block]:
     waiting: list[Block] = []
     count = 0
     for block in blocks:
-        if waiting and (count >= BLOCK_ROWS or block.columns.keys() != waiting[0].columns.keys()):
+        if waiting and (count >= BLOCK_ROWS or _types(block) != _types(waiting[0])):
             yield _joined(waiting)
             waiting, count = [], 0
         waiting.append(block)
@@ -132,25 +132,16 @@ def merged(blocks: Iterable[Block]) -> Iterator[Block]:
         yield _joined(waiting)
 
 
+def _types(block: Block) -> dict[str | None, pl.DataType]:
+    every = [*block.columns.items(), (None, block.headings)]
+    return {name: cells.dtype for name, cells in every if cells is not None}
+
+
 def _joined(parts: list[Block]) -> Block:
-    block = Block(
-        {name: _concat([part.columns[name] for part in parts]) for name in parts[0].columns},
-        pl.concat([part.rows for part in parts]),
-        parts[0].decimal_comma,
+    headings = [part.headings for part in parts if part.headings is not None]
+    return Block(
+        {name: pl.concat(part.columns[name] for part in parts) for name in parts[0].columns},
+        pl.concat(part.rows for part in parts),
+        headings=pl.concat(headings) if headings else None,
         doubts={row: why for part in parts for row, why in part.doubts.items()},
     )
-    if all(part.headings is None for part in parts):
-        return block
-    headings = [nulls(len(p.rows)) if p.headings is None else p.headings for p in parts]
-    return replace(block, headings=_concat(headings))
-
-
-def nulls(count: int, kind: pl.DataType | None = None) -> pl.Series:
-    return pl.repeat(None, count, dtype=kind or pl.String, eager=True)
-
-
-def _concat(parts: list[pl.Series]) -> pl.Series:
-    kinds = {part.dtype for part in parts if part.null_count() < len(part)} or {pl.String()}
-    if len(kinds) == 1:
-        return pl.concat([p if p.dtype in kinds else nulls(len(p), *kinds) for p in parts])
-    return pl.concat([as_text(part) for part in parts])

@@ -165,14 +165,14 @@ class _Body:
             )
         except pyarrow.ArrowInvalid:
             return None
-        found = {int(name): pl.Series(table[name]) for name in wanted}
+        found = {int(cells.name): cells for cells in pl.from_arrow(table, rechunk=False)}
         # Only a cell that is empty or starts with a space sorts before "!".
         blanks = (cells.has_nulls() or (cells < "!").any() for cells in found.values())
         if all(blanks) and re.search(rf'\n[ \t"{self.separator}]*\n', "\n" + data.decode()):
             return None
         rows = numbered(self.row, len(table))
         self.row += len(table)
-        found[self.width] = blocks.nulls(len(table))
+        found[self.width] = pl.repeat(None, len(table), dtype=pl.String, eager=True)
         return self.gathered.block([found[at] for at in self.wanted], rows)
 
     def _strictly(self, piece: str, later: Iterator[str], *, quoted: bool) -> Block:
@@ -193,8 +193,7 @@ class _Body:
             # pandas writes a lone missing score as "", which is not an empty row.
             if "".join(cells).strip() or (self.width == 1 and piece.startswith('""\n', start)):
                 if len(cells) != self.width + self.trailing or "".join(cells[self.width :]).strip():
-                    is_last = lines.tell() == len(piece) and next(later, None) is None
-                    raise self._ragged(cells, is_last=is_last)
+                    raise self._ragged(cells)
                 cells.append("")
                 self.gathered.add(self.row, [cells[at] or None for at in self.wanted])
             elif max(len(cells), 1) == self.width:
@@ -202,7 +201,7 @@ class _Body:
             self.row += 1
         return self.gathered.take()
 
-    def _ragged(self, cells: list[str], *, is_last: bool) -> Invalid:
+    def _ragged(self, cells: list[str]) -> Invalid:
         width = len(cells)
         detail = f"The header has {self.width} cells and this row has {width}"
         if width > self.width:
@@ -213,8 +212,8 @@ class _Body:
         elif width == self.width:
             detail = "The rows above end with a separator and this one does not. Make them alike."
         else:
-            cause = "Is the file cut short?" if is_last else "Is there a line break outside quotes?"
-            detail += f", so column {width + 1} is missing. {cause}"
+            detail += f", so column {width + 1} is missing. "
+            detail += "Is the file cut short, or is there a line break outside quotes?"
         return self.source.refusal("ragged_row", detail, row=self.row)
 
     def _misquoted(self) -> Invalid:

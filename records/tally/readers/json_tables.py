@@ -23,7 +23,6 @@ from records.tally.readers.source import (
     numbered,
 )
 
-BATCH_ROWS = 5000
 _TABLES_LISTED = 100
 # What `rows` calls the outermost object.
 _TOP = "."
@@ -75,8 +74,7 @@ def tables(source: Source) -> list[Table]:
 
 def read(source: Source, request: Request) -> Iterator[Block]:
     if json_text.is_lines(source):
-        yield from blocks.merged(_blocks(source, request, json_text.lines(source)))
-        return
+        return blocks.merged(_blocks(source, request, json_text.lines(source)))
     both = _lists(source)
     prefix = f"{request.table}." if request.table not in (None, _TOP) else ""
     for lists in both:
@@ -85,10 +83,10 @@ def read(source: Source, request: Request) -> Iterator[Block]:
         names = [name for name, _ in fitting] + [_TOP] * bool(columns)
         if len(names) > 1:
             raise source.several_tables(names)
-        if names:
-            rows = fitting and _blocks(source, request, _batches(fitting[0][1]))
-            yield from blocks.merged(rows) if rows else _side_by_side(lists, request, columns)
-            return
+        if fitting:
+            return _blocks(source, request, [fitting[0][1]])
+        if columns:
+            return _side_by_side(lists, request, columns)
     raise _not_found(source, request, _described(*both))
 
 
@@ -111,9 +109,7 @@ def _described(plain: _Lists, by_name: _Lists) -> list[Table]:
     ]
     lists = by_name if longest[1] > longest[0] and not plain.rows else plain
     named = [(name, rows) for name, rows in lists.rows if is_name(name) or not name]
-    found = [
-        json_rows.describe(name or None, _batches(rows)) for name, rows in named[:_TABLES_LISTED]
-    ]
+    found = [json_rows.describe(name or None, [rows]) for name, rows in named[:_TABLES_LISTED]]
     columns = [name for name, _ in lists.columns if is_name(name)][:MAX_COLUMNS]
     index = [INDEX] if any(batch.keys for _, batch in lists.columns) else []
     return [*found, Table(_TOP if found else None, index + columns)] if columns else found
@@ -170,12 +166,6 @@ def _named_rows(source: Source, value: dict[str, Any]) -> list[dict[str, Any]]:
             detail = f"This row does not have one value for each of the {len(keys)} columns."
             raise source.refusal("ragged_row", detail, row=row)
     return [dict(zip(keys, cells, strict=True)) for cells in value["data"]]
-
-
-def _batches(whole: Batch) -> Iterator[Batch]:
-    for start in range(0, len(whole.items), BATCH_ROWS):
-        part = slice(start, start + BATCH_ROWS)
-        yield Batch(whole.items[part], whole.rows[part], whole.keys[part])
 
 
 def _fits(name: str, rows: Batch, request: Request) -> bool:

@@ -38,14 +38,7 @@ def tables(source: Source) -> list[Table]:
 def read(source: Source, request: Request) -> Iterator[Block]:
     with parquet.ParquetFile(source.path) as file:
         available, metadata = _columns(file), file.metadata
-    wanted: dict[str | None, _Column | range] = {}
-    for name in request.columns:
-        matches = [column for key, column in available if fold(key) == fold(name)]
-        if not matches:
-            raise source.lacks(request.columns, found=tables(source)[0].columns)
-        if len(matches) > 1:
-            raise source.repeats(name)
-        wanted[name] = matches[0]
+    wanted = dict[str | None, _Column | range](source.pick(request.columns, available).items())
     if request.unlabelled:
         # pandas stores its index last.
         first = dict(available).get(_UNNAMED_INDEX, available[0][1])

@@ -1,8 +1,9 @@
 """What every reader is given, and what it gives back."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 import polars as pl
 
@@ -13,6 +14,7 @@ from records.tally.limits import Budget
 # The names of columns that have none in the file: pandas' or R's index, and bare scores.
 INDEX, BARE = "Unnamed: 0", "value"
 _NAMES_LISTED = 40
+_T = TypeVar("_T")
 
 
 @dataclass
@@ -47,6 +49,18 @@ class Source:
         if column is not None:
             place.append(f"column '{column}'")
         return invalid("/files", code, f"{', '.join(place)}: {detail}")
+
+    def pick(self, names: Sequence[str], among: Collection[tuple[str, _T]]) -> dict[str, _T]:
+        """The one column that has each name."""
+        picked = {}
+        for name in names:
+            found = [column for key, column in among if fold(key) == fold(name)]
+            if not found:
+                raise self.lacks(names, found=[key for key, _ in among if is_name(key)])
+            if len(found) > 1:
+                raise self.repeats(name)
+            picked[name] = found[0]
+        return picked
 
     def lacks(self, columns: Sequence[str], *, found: Sequence[str]) -> Invalid:
         known = set(map(fold, found))

@@ -9,18 +9,18 @@ from openpyxl.utils import get_column_letter
 
 from records.tally.readers import blocks, header
 from records.tally.readers.source import Block, Request, Source, Table
-from records.tally.readers.xlsx import VALUELESS, Book, Sheet, opened
+from records.tally.readers.xlsx import VALUELESS, Book
 
 _RUN = re.compile(r"(?<![\w!])([A-Z]{1,3})\d+:\1\d+")
 
 
 def tables(source: Source) -> list[Table]:
-    with opened(source) as book:
+    with Book(source) as book:
         return [Table(name, header.names(_sample(book, name)[1])) for name in book.sheets]
 
 
 def read(source: Source, request: Request) -> Iterator[Block]:
-    with opened(source) as book:
+    with Book(source) as book:
         samples = {name: _sample(book, name) for name in book.sheets if request.accepts(name)}
         if not samples:
             raise source.no_table(request, found=book.sheets)
@@ -34,12 +34,13 @@ def read(source: Source, request: Request) -> Iterator[Block]:
             )
             raise header.missing(source, request, likeliest)
         [(name, head)] = found
-        yield _block(source, request, book.sheet(name), head, left=samples[name][0])
+        yield _block(source, request, book, name, head, left=samples[name][0])
 
 
 def _sample(book: Book, name: str) -> tuple[int, list[list[str]]]:
     """The number of the first column in use, and the first rows from there on."""
-    rows = dict(takewhile(lambda row: row[0] <= header.SAMPLE_ROWS, book.sheet(name).rows()))
+    first = takewhile(lambda row: row[0] <= header.SAMPLE_ROWS, book.rows(name))
+    rows = {number: cells for number, cells, _ in first}
     used = {at for cells in rows.values() for at, cell in cells.items() if cell != VALUELESS}
     columns = range(min(used, default=1), max(used, default=0) + 1)
     shown = [rows.get(number + 1, {}) for number in range(max(rows, default=0))]
@@ -47,13 +48,15 @@ def _sample(book: Book, name: str) -> tuple[int, list[list[str]]]:
     return columns.start, [["" if cell == VALUELESS else cell for cell in row] for row in cells]
 
 
-def _block(source: Source, request: Request, sheet: Sheet, head: header.Header, left: int) -> Block:
+def _block(
+    source: Source, request: Request, book: Book, sheet: str, head: header.Header, left: int
+) -> Block:
     """The mapped columns, whole, because merged cells are listed after the last row."""
     wanted = {name: left + position for name, position in head.positions.items()}
     scores = {wanted[name] for name in request.scores}
     taken = scores | {wanted[name] for name in request.reasons}
     table, last = blocks.TextRows(head, request), head.row
-    for number, row in sheet.rows():
+    for number, row, formulas in book.rows(sheet):
         # A formula that fails, copied down past the table, does not make rows of it.
         filled = [at for at, cell in row.items() if cell != VALUELESS or at in wanted.values()]
         if number <= head.row or not filled:
@@ -66,11 +69,11 @@ def _block(source: Source, request: Request, sheet: Sheet, head: header.Header, 
         heading = next((row[at][: header.LONGEST_CELL] for at in filled if at not in taken), None)
         table.add_empty(range(last + 1, number))
         table.add(last := number, [*map(row.get, wanted.values()), heading])
-        if request.unlabelled and any(_sums_up(sheet.formulas.get(at, ""), at) for at in scores):
+        if request.unlabelled and any(_sums_up(formulas.get(at, ""), at) for at in scores):
             table.doubts[number] = "This looks like a summary of the rows above, not an example."
         elif request.unlabelled and not any(_in_table(head, at - left, row[at]) for at in filled):
             table.doubts[number] = "This looks like a note beside the table, not an example."
-    _fill_merged(source, sheet, table, wanted)
+    _fill_merged(source, book, table, wanted)
     # The file's size counts each shared text once.
     texts = list(filter(None, table.cells))
     source.budget.spend(size=sum(map(len, texts)) - sum(map(len, set(texts))))
@@ -92,11 +95,11 @@ def _sums_up(formula: str, column: int) -> bool:
 
 
 def _fill_merged(
-    source: Source, sheet: Sheet, table: blocks.TextRows, wanted: dict[str, int]
+    source: Source, book: Book, table: blocks.TextRows, wanted: dict[str, int]
 ) -> None:
     """Put a merged cell's value in every row that it covers, as pandas merges an index."""
     rows, width = table.numbers, len(wanted) + 1
-    for left, top, right, bottom in sheet.merged:
+    for left, top, right, bottom in book.merged:
         covered = range(bisect_left(rows, top), bisect_right(rows, bottom))
         if not covered or rows[covered[0]] != top or (left, top) == (right, bottom):
             continue

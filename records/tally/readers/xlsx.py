@@ -1,23 +1,22 @@
-"""The cells of an xlsx file as text, from openpyxl.
+"""The cells of an xlsx file as text.
 
-Its streaming mode gives either a cell's formula or its value, and no merged cells. Its sheet parser
-has all three in one pass, so that is used directly.
+openpyxl reads the archive, its texts and its dates. Its streamed sheets give a cell's formula or
+its value but not both, and no merged cells, so a sheet's cells are taken from ElementTree.
 """
 
 import io
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
-from datetime import datetime
-from typing import IO, Any, cast
+from typing import IO, Any
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
+from openpyxl.cell.text import Text
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
-from openpyxl.utils import range_boundaries
+from openpyxl.utils import column_index_from_string, range_boundaries
+from openpyxl.utils.datetime import from_excel
 from openpyxl.utils.escape import unescape
-from openpyxl.worksheet._reader import FORMULA_TAG, ROW_TAG, VALUE_TAG, WorkSheetParser
 from openpyxl.xml.constants import REL_NS, SHEET_MAIN_NS
 
 from records.tally.labels import written
@@ -25,7 +24,8 @@ from records.tally.limits import MAX_ROW_BYTES, MAX_ROWS
 from records.tally.readers.source import Source
 
 VALUELESS = "#error or uncalculated formula"
-_MERGED_TAG = f"{{{SHEET_MAIN_NS}}}mergeCell"
+_NS = f"{{{SHEET_MAIN_NS}}}"
+_ROW, _CELL, _VALUE, _FORMULA, _MERGED = (_NS + tag for tag in ("row", "c", "v", "f", "mergeCell"))
 _EAST_ASIAN_DATES = dict.fromkeys([*range(27, 37), *range(50, 59)], "yyyy")
 # Excel's "Strict" workbooks differ in their namespaces, which openpyxl does not know.
 _STRICT = {
@@ -63,26 +63,19 @@ class _Part(io.RawIOBase):
         return data
 
 
-class _Archive(ZipFile):
+class Book(ZipFile):
     def __init__(self, source: Source) -> None:
         super().__init__(source.path)
         self._source = source
-
-    def open(self, name: Any, *args: Any, **kwargs: Any) -> Any:
-        return _Part(self._source, super().open(name))
-
-
-class Book:
-    def __init__(self, source: Source, archive: _Archive) -> None:
         with source.path.open("rb") as file:
             reader: Any = ExcelReader(file, read_only=True, keep_links=False)
-        reader.archive = self._archive = archive
+        reader.archive = self
         reader.read_manifest()
         reader.read_strings()
         reader.read_workbook()
         styles = [link for link in reader.parser.rels.values() if link.Type.endswith("/styles")]
-        self.date_styles = {n for link in styles for n in _date_styles(archive.read(link.target))}
-        self.epoch, self.texts = reader.wb.epoch, list(map(_text, reader.shared_strings))
+        self._dates = {n for link in styles for n in _date_styles(self.read(link.target))}
+        self._epoch, self._texts = reader.wb.epoch, list(map(_text, reader.shared_strings))
         self.sheets: dict[str, str] = {
             sheet.name: link.target
             for sheet, link in reader.parser.find_sheets()
@@ -90,58 +83,59 @@ class Book:
         }
         # XlsxWriter gives every formula the value 0, and leaves the rest to whoever opens the
         # file. openpyxl reports this flag as set wherever it is absent.
-        self.uncalculated = b'fullCalcOnLoad="1"' in archive.read(reader.parser.workbook_part_name)
-
-    def sheet(self, name: str) -> "Sheet":
-        return Sheet(self, self._archive.open(self.sheets[name]))
-
-
-class Sheet(WorkSheetParser):
-    def __init__(self, book: Book, part: Any) -> None:
-        super().__init__(part, book.texts, True, book.epoch, book.date_styles)
-        self._uncalculated = book.uncalculated
-        # Those of the row that was given last, by column.
-        self.formulas: dict[int, str] = {}
-        # Left, top, right and bottom of each merged range. They are listed after the last row.
+        self._uncalculated = b'fullCalcOnLoad="1"' in self.read(reader.parser.workbook_part_name)
+        # Left, top, right and bottom of a sheet's merged ranges, known once its rows are read.
         self.merged: list[tuple[Any, ...]] = []
 
-    def rows(self) -> Iterator[tuple[int, dict[int, str]]]:
-        """Each row's number, and its cells that are not blank by column. Both count from 1."""
-        last = 0
-        # Not `parse`, which refuses a sheet for any oddity in its margins, views or validations.
-        for _, element in ElementTree.iterparse(self.source):
-            if element.tag == _MERGED_TAG:
+    def open(self, name: Any, *args: Any, **kwargs: Any) -> Any:
+        return _Part(self._source, super().open(name))
+
+    def rows(self, sheet: str) -> Iterator[tuple[int, dict[int, str], dict[int, str]]]:
+        """Each row's number, filled cells and formulas. Rows and columns count from 1."""
+        last, self.merged = 0, []
+        for _, element in ElementTree.iterparse(self.open(self.sheets[sheet])):
+            if element.tag == _MERGED:
                 self.merged.append(range_boundaries(element.attrib["ref"]))
-            if element.tag != ROW_TAG:
-                continue
-            number, cells = self.parse_row(cast(Any, element))
-            element.clear()
-            row = {cell["column"]: cell["value"] for cell in cells}
-            if not last < number <= MAX_ROWS or len(row) != len(cells):
-                raise ValueError("A row or a cell is out of place")
-            yield number, {at: text for at, text in row.items() if text}
-            last, self.formulas = number, {}
-            self.row_dimensions.clear()
+            elif element.tag == _ROW:
+                number = int(float(element.get("r", last + 1)))
+                if not last < number <= MAX_ROWS:
+                    raise ValueError("A row is out of place")
+                yield (last := number), *self._cells(element)
+                element.clear()
 
-    def parse_cell(self, element: Any) -> dict[str, Any]:
-        cell = super().parse_cell(element)
-        value, kind = cell["value"], element.get("t")
-        if (formula := element.findtext(FORMULA_TAG)) is not None:
-            self.formulas[cell["column"]] = formula
-            stored = element.findtext(VALUE_TAG)
-            is_absent = value is None and (kind != "str" or stored is None)
-            if is_absent or (self._uncalculated and stored == "0" and kind in (None, "n")):
-                value = VALUELESS
-        if cell["data_type"] == "e" and value:
-            value = VALUELESS
-        cell["value"] = value if kind == "s" else _text(value)
-        return cell
+    def _cells(self, row: ElementTree.Element) -> tuple[dict[int, str], dict[int, str]]:
+        texts, formulas, column = dict[int, str](), {}, 0
+        for cell in row.findall(_CELL):
+            letters = cell.get("r", "").rstrip("0123456789")
+            column = column_index_from_string(letters) if letters else column + 1
+            if column in texts:
+                raise ValueError("A cell is given twice")
+            kind, stored = cell.get("t", "n"), cell.findtext(_VALUE)
+            if (formula := cell.findtext(_FORMULA)) is not None:
+                formulas[column] = formula
+                is_zero = self._uncalculated and (kind, stored) == ("n", "0")
+                if is_zero or not (stored or kind == "inlineStr" or (kind, stored) == ("str", "")):
+                    kind, stored = "e", VALUELESS
+            texts[column] = self._value(cell, kind, stored)
+        return {column: text for column, text in texts.items() if text}, formulas
 
-
-@contextmanager
-def opened(source: Source) -> Iterator[Book]:
-    with _Archive(source) as archive:
-        yield Book(source, archive)
+    def _value(self, cell: Any, kind: str, stored: str | None) -> str:
+        if kind == "inlineStr":
+            return _text("".join(Text.from_tree(text).content for text in cell.findall(_NS + "is")))
+        if not stored:
+            return ""
+        match kind:
+            case "s":
+                return self._texts[int(stored)]
+            case "n" if int(cell.get("s") or 0) in self._dates:
+                return _date(float(stored), self._epoch)
+            case "n":
+                return written(int(stored) if stored.isdecimal() else float(stored))
+            case "b":
+                return written(bool(int(stored)))
+            case "e":
+                return VALUELESS
+        return _text(stored)
 
 
 def _date_styles(part: bytes) -> list[int]:
@@ -153,7 +147,12 @@ def _date_styles(part: bytes) -> list[int]:
     return [style for style, number in enumerate(used) if is_date_format(codes.get(number, ""))]
 
 
-def _text(value: object) -> str:
-    if isinstance(value, str):
-        return (unescape(value) if "_x00" in value else value).strip()
-    return str(value).removesuffix(" 00:00:00") if isinstance(value, datetime) else written(value)
+def _date(days: float, epoch: Any) -> str:
+    try:
+        return str(from_excel(days, epoch)).removesuffix(" 00:00:00")
+    except (OverflowError, ValueError):
+        return VALUELESS
+
+
+def _text(text: str) -> str:
+    return (unescape(text) if "_x00" in text else text).strip()
