@@ -11,6 +11,8 @@ from records.api import openapi
 RELEASED = json.loads(
     gzip.decompress((Path(__file__).parent / "openapi-0.1.0.json.gz").read_bytes())
 )
+# A reporter may now add a source, so nobody with a token is refused.
+LIFTED = ("/sources", "post", "responses", "403")
 PROSE = {"description", "summary", "title"}
 
 
@@ -53,7 +55,7 @@ def test_every_released_operation_parameter_status_header_and_field_is_still_the
     released, current = documents
 
     assert len(released) > 3000
-    assert sorted(released - current, key=str) == []
+    assert sorted((fact for fact in released - current if fact[1:5] != LIFTED), key=str) == []
 
 
 def test_no_released_request_needs_more_than_it_did(documents):
