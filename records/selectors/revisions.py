@@ -92,10 +92,12 @@ def history(evaluation: Evaluation, *, cursor: int | None = None) -> Page[Step]:
 
 
 def last_return(evaluation: Evaluation) -> Return | None:
-    """The last time that the open work was sent back. The thread has any earlier ones."""
-    log = evaluation.log.filter(action=Action.RETURNED, revision__gt=evaluation.settled_revision)
+    """The last time that the open work was sent back, unless an editor has approved it since."""
+    log = evaluation.log.filter(
+        action__in=[Action.RETURNED, Action.HELD], revision__gt=evaluation.settled_revision
+    )
     entry = log.select_related("user").order_by("pk").last()
-    if entry is None or not evaluation.has_unpublished_work:
+    if entry is None or entry.action == Action.HELD or not evaluation.has_unpublished_work:
         return None
     returned, head = evaluation.revisions.get(number=entry.revision or 0), evaluation.head
     return Return(

@@ -39,7 +39,8 @@ class RedactForm(PageForm):
     # Some browsers send text away to check its spelling.
     text = LongText(
         "Text to destroy",
-        hint="At least 4 characters. Capital letters, accents and spacing make no difference.",
+        hint="At least 4 characters. Capital letters, accents and spacing make no difference. "
+        "The order of words does, so search for a surname on its own too.",
         autocomplete="off",
         spellcheck="false",
     )

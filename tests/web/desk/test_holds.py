@@ -38,6 +38,19 @@ def test_a_hold_gives_the_address_for_the_story_and_a_button_releases_it(
     assert "Released by The editor for edition 1" in history
 
 
+def test_an_approval_answers_an_earlier_return(waiting, newsroom, editor):
+    def banner():
+        return "unchanged since it was returned" in words(editor.get(at("evaluation", waiting)))
+
+    decide(editor, waiting, "return", comment="Ask the lawyer.")
+    newsroom.submit(evaluations.get(waiting.pk))
+    assert banner()
+    decide(editor, waiting, "hold")
+    assert not banner()
+    decide(editor, waiting, "return", comment="The lawyer objects.")
+    assert banner()
+
+
 # In 2040 Britain's clocks go forward on 25 March at 01:00 UTC, and back on 28 October.
 @pytest.mark.parametrize(
     ("day", "time", "utc", "zone"),

@@ -103,6 +103,7 @@ def test_editors_see_how_many_reports_came_and_how_long_they_took(newsroom, clie
         client.force_login(who.user)
         assert ("2 hours" in words(client.get("/corrections"))) == shown
     assert "2 hours" in words(client.get("/desk/reports"))
+    assert "The longest took 48 hours." in words(client.get("/desk/reports"))
 
 
 def test_a_receipt_shows_the_outcome_and_the_reply_and_nothing_else(newsroom, client):
