@@ -24,8 +24,8 @@ def read(value: object) -> str:
     figure = readers.matching(
         value.replace("−", "-"),
         FIGURE,
-        "Give one figure as it is printed, such as 98.4%, 0.060 or 1e-5. Any words, and any "
-        "other kind of figure, belong in the quotation.",
+        "Give one figure as it is printed, such as 98.4%, 0.060 or 1e-5. In a claim, “about”, "
+        "< or > is the qualifier, and any other words or kind of figure belong in the quotation.",
     )
     if share(figure) > 1:
         raise refusal(

@@ -6,7 +6,7 @@ from typing import Any
 from records.domain import bases, sentences, uncounted_sentences
 from records.domain.document import Condition
 from records.domain.formats import Export, Result
-from records.domain.sentences import stated
+from records.domain.sentences import closed, stated
 
 Json = dict[str, Any]
 
@@ -45,16 +45,16 @@ def _opening(export: Export) -> Iterator[str]:
     if document["input_basis"] == bases.ILLUSTRATIVE:
         yield "In an illustrative scenario, invented and not measured, the test"
         return
-    tester = _closed(stated(document, "tested_by")) or "An unnamed tester"
+    tester = closed(stated(document, "tested_by")) or "An unnamed tester"
     subject = sentences.scheme_on_model(document)
     if when := sentences.when(document, "tested_on"):
-        yield f"{tester} tested {_closed(subject)} {when}."
+        yield f"{tester} tested {closed(subject)} {when}."
     else:
         yield f"{tester} tested {subject}."
     if document.get("relationship") in _INTERESTS:
         yield _INTERESTS[document["relationship"]]
     if "counted_by" in document:
-        counter = _closed(stated(document, "counted_by")) or "Someone other than the tester"
+        counter = closed(stated(document, "counted_by")) or "Someone other than the tester"
         yield f"{counter} applied the threshold and did the counting."
     if document.get("threshold", {}).get("operator") == "verdict":
         yield "By the detector’s own yes or no, the test reportedly"
@@ -90,8 +90,3 @@ def _closing(export: Export) -> Iterator[str]:
         yield f"{tuned.capitalize()}."
     if plan := sentences.plan_followed(export):
         yield plan
-
-
-def _closed(name: str) -> str:
-    """A name such as "A lab, in Leeds" needs a second comma before the sentence goes on."""
-    return f"{name}," if ", " in name else name

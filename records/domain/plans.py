@@ -1,7 +1,7 @@
 """A test against the plan that it follows."""
 
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, datetime
 from typing import Any
 
 from records.domain import diff
@@ -31,21 +31,26 @@ def departures(plan: Document, test: Document) -> list[Change]:
 def cautions(test: Document, followed: FollowedPlan) -> Iterator[Caution]:
     """`followed` is the export's `plan`."""
     if followed["departures"]:
-        message = "This test departs from its published plan. Each departure is listed."
+        message = "This test departs from its published plan. Its record lists each departure."
         yield {"code": "departs_from_plan", "condition": None, "message": message}
     tested_on = test.get("tested_on", "")
-    if tested_on[:1].isdecimal() and _ends_before(tested_on, followed["published_at"]):
+    if tested_on[:1].isdecimal() and _ends_before(tested_on, published_on(followed)):
         message = "This test is dated before its plan was published."
         yield {"code": "tested_before_plan", "condition": None, "message": message}
+
+
+def published_on(followed: FollowedPlan) -> str:
+    """The day as pages show it, since Django gives the process the newsroom's time zone."""
+    return datetime.fromisoformat(followed["published_at"]).astimezone().date().isoformat()
 
 
 def is_past_due(plan: Document, today: date) -> bool:
     return _ends_before(plan["due_on"], today.isoformat())
 
 
-def _ends_before(period: str, moment: str) -> bool:
-    """Whether the whole of a day, month or year is before an ISO date or time."""
-    return period < moment[: len(period)]
+def _ends_before(period: str, day: str) -> bool:
+    """Whether the whole of a day, month or year is before an ISO date."""
+    return period < day[: len(period)]
 
 
 def _in_conditions(plan: Document, test: Document) -> Iterator[Change]:

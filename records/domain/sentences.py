@@ -4,9 +4,9 @@ import calendar
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
-from datetime import datetime
 from typing import Any
 
+from records.domain import plans
 from records.domain.context import COMPARING_OPERATORS
 from records.domain.document import Condition, Document
 from records.domain.fields import UNDISCLOSED
@@ -73,13 +73,17 @@ def plan_followed(export: Export) -> str:
     """A sentence on the plan that a test follows. Empty if it follows none."""
     if not (plan := export.get("plan")):
         return ""
-    # Django gives the process the newsroom's time zone, so this is the date that pages show.
-    day = datetime.fromisoformat(plan["published_at"]).astimezone().date().isoformat()
+    day = plans.published_on(plan)
     number = len(plan["departures"])
     departures = some(number, "departure") if number else "no departures"
     if any(each["code"] == "tested_before_plan" for each in export["cautions"]):
         return f"Its plan was published after the test, on {date_in_words(day)} ({departures})."
     return f"It follows a plan published on {date_in_words(day)}, with {departures}."
+
+
+def closed(name: str) -> str:
+    """A name such as "A lab, in Leeds" needs a second comma before the sentence goes on."""
+    return f"{name}," if ", " in name else name
 
 
 def scheme_on_model(document: Document) -> str:

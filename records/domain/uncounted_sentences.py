@@ -8,7 +8,14 @@ from records.domain.document import Document
 from records.domain.formats import Export
 from records.domain.formatting import count, percent
 from records.domain.intervals import wilson
-from records.domain.sentences import prevalence_in_words, scheme_on_model, standing, stated, when
+from records.domain.sentences import (
+    closed,
+    prevalence_in_words,
+    scheme_on_model,
+    standing,
+    stated,
+    when,
+)
 from records.domain.uncounted import Claim
 
 _METRICS = {
@@ -78,7 +85,7 @@ def control_limit(controls: int) -> str:
 
 def _claim(export: Export) -> Iterator[tuple[str, str, str]]:
     document = export["document"]
-    who = stated(document, "claimed_by") or "an unnamed source"
+    who = closed(stated(document, "claimed_by")) or "an unnamed source"
     opening = _opening(export, "In an unverified claim") + _when(document, "claimed_on", " made")
     for claim, check in zip(document["claims"], export["claim_checks"], strict=True):
         quote = f"“{stated(claim, 'quote')}”" if "quote" in claim else ""
@@ -105,7 +112,7 @@ def _claim(export: Export) -> Iterator[tuple[str, str, str]]:
 
 def _plan(export: Export) -> Iterator[tuple[str, str, str]]:
     document = export["document"]
-    who = stated(document, "tested_by") or "an unnamed tester"
+    who = closed(stated(document, "tested_by")) or "an unnamed tester"
     for planned in document["planned_conditions"]:
         short = (
             f"{_opening(export, 'In a plan that reports no result')}, {who} set out to test "

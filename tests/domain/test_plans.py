@@ -65,6 +65,19 @@ def test_only_a_date_wholly_before_the_plan_is_cautioned(tested_on, is_before):
     assert codes == ["tested_before_plan"] * is_before
 
 
+@pytest.mark.parametrize(
+    ("zone", "published_at", "is_before"),
+    [
+        ("America/Los_Angeles", "2026-03-15T02:00:00Z", False),
+        ("Asia/Tokyo", "2026-03-14T20:00:00Z", True),
+    ],
+)
+def test_a_plans_day_is_the_newsrooms(settings, zone, published_at, is_before):
+    settings.TIME_ZONE = zone
+    plan = {"published_at": published_at, "departures": []}
+    assert bool(list(plans.cautions({"tested_on": "2026-03-14"}, plan))) == is_before
+
+
 def test_a_plan_is_not_late_until_its_whole_month_has_passed():
     assert not plans.is_past_due({"due_on": "2027-06"}, date(2027, 6, 30))
     assert plans.is_past_due({"due_on": "2027-06"}, date(2027, 7, 1))

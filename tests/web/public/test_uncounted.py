@@ -39,6 +39,13 @@ def test_a_claims_page_has_its_figures_their_checks_and_what_is_unanswered(newsr
     assert "No whole count out of 30 watermarked texts rounds to 0.060. Averaging" in said
     assert "86.2" not in said
     assert "Still needed: detector version." in words(page, "unanswered")
+    assert "does not mean that they support the claim" in words(page, "sources")
+
+
+def test_a_name_with_a_comma_is_closed_before_the_sentence_goes_on(newsroom, client):
+    for name, field, verb in (("claim", "claimed_by", "stated"), ("plan", "tested_by", "set out")):
+        record = newsroom.publish(document(name, **{field: "A lab, in Leeds"}))
+        assert f"A lab, in Leeds, {verb}" in client.get(at("record_embed", record)).text
 
 
 def test_a_plans_page_says_that_it_is_overdue_until_it_can_list_a_result(newsroom, client):
