@@ -99,6 +99,16 @@ def test_dates_may_count_from_1904(book):
     assert "1904-01-02" in refusal(book(*rows, properties='<workbookPr date1904="1"/>'))
 
 
+def test_a_date_is_one_id_as_a_count_of_days_or_as_text(book):
+    dates = number(46146, 's="2"'), number("2026-05-04T00:00:00Z", 't="d"')
+    assert "The same id" in refusal(book(*(date + MARKED + number(5) for date in dates), CONTROL))
+
+
+def test_long_whole_numbers_stay_different_ids(book):
+    rows = [number(sign * (2**53 + n)) + MARKED + number(5) for sign in (1, -1) for n in (0, 1)]
+    assert counts(book(*rows, CONTROL))["tp"] == 4
+
+
 def test_a_whole_number_is_one_id_with_or_without_a_point(book):
     path = book(number("7.0") + MARKED + number(5), number(7) + MARKED + number(5), CONTROL)
     assert "The same id is in row 2" in refusal(path)

@@ -165,7 +165,7 @@ class _Body:
             )
         except pyarrow.ArrowInvalid:
             return None
-        found = {int(cells.name): cells for cells in pl.from_arrow(table, rechunk=False)}
+        found = {int(name): pl.Series(table[name]) for name in wanted}
         # Only a cell that is empty or starts with a space sorts before "!".
         blanks = (cells.has_nulls() or (cells < "!").any() for cells in found.values())
         if all(blanks) and re.search(rf'\n[ \t"{self.separator}]*\n', "\n" + data.decode()):

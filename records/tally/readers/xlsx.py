@@ -15,7 +15,7 @@ from openpyxl.cell.text import Text
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
 from openpyxl.utils import column_index_from_string, range_boundaries
-from openpyxl.utils.datetime import from_excel
+from openpyxl.utils.datetime import from_excel, from_ISO8601
 from openpyxl.utils.escape import unescape
 from openpyxl.xml.constants import REL_NS, SHEET_MAIN_NS
 
@@ -24,6 +24,7 @@ from records.tally.limits import MAX_ROW_BYTES, MAX_ROWS
 from records.tally.readers.source import Source
 
 VALUELESS = "#error or uncalculated formula"
+_MIDNIGHT = " 00:00:00"
 _NS = f"{{{SHEET_MAIN_NS}}}"
 _ROW, _CELL, _VALUE, _FORMULA, _MERGED = (_NS + tag for tag in ("row", "c", "v", "f", "mergeCell"))
 _EAST_ASIAN_DATES = dict.fromkeys([*range(27, 37), *range(50, 59)], "yyyy")
@@ -130,7 +131,9 @@ class Book(ZipFile):
             case "n" if int(cell.get("s") or 0) in self._dates:
                 return _date(float(stored), self._epoch)
             case "n":
-                return written(int(stored) if stored.isdecimal() else float(stored))
+                return written(int(stored) if stored.lstrip("-").isdecimal() else float(stored))
+            case "d":
+                return str(from_ISO8601(stored)).removesuffix(_MIDNIGHT)
             case "b":
                 return written(bool(int(stored)))
             case "e":
@@ -149,7 +152,7 @@ def _date_styles(part: bytes) -> list[int]:
 
 def _date(days: float, epoch: Any) -> str:
     try:
-        return str(from_excel(days, epoch)).removesuffix(" 00:00:00")
+        return str(from_excel(days, epoch)).removesuffix(_MIDNIGHT)
     except (OverflowError, ValueError):
         return VALUELESS
 
