@@ -19,6 +19,7 @@ LEFT_OUT = (
     "records_heartbeat",
     "records_notification",
     "records_previewlink",
+    "records_stamp",
     "records_tally",
 )
 # What zipfile raises for damage. RuntimeError is for a flag or a version that it does not support.
