@@ -224,6 +224,8 @@ def set_up():
 
     from dnwm import data_folder
 
+    if not os.environ.get("DNWM_DATA_DIR"):
+        sys.exit("This publishes made-up records. Set DNWM_DATA_DIR to an empty folder.")
     os.environ["DJANGO_SETTINGS_MODULE"] = "dnwm.settings"
     data_folder.prepare()
     django.setup()
