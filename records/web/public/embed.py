@@ -61,9 +61,7 @@ def card(request: HttpRequest, record_id: str) -> HttpResponse:
         # A correction may drop a condition that a story chose, and the card must still answer.
         "missing": selection.missing(export, chosen),
         "extent": selection.extent(shown),
-        "cautions": [
-            each for each in shown["cautions"] if each["condition"] is None or not is_counted
-        ],
+        "cautions": [each for each in shown["cautions"] if each["condition"] is None],
     }
     if not is_counted:
         context["findings"] = findings(shown)

@@ -26,6 +26,7 @@ def test_four_answers_and_a_tick_make_a_claim_that_can_be_submitted(new):
     tab = new("claimed").fill(ASSURANCE | {"rest_is_undisclosed": "yes"}).press("add:/claims")
     tab.press("check")
     assert "Submit for review" in tab.words
+    assert "Compare the rates" not in tab.words
     stored = saved(tab)
     assert stored["detector"]["version"] == stored["claimed_on"] == "undisclosed"
     assert stored["claims"] == [

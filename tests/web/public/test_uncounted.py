@@ -42,6 +42,13 @@ def test_a_claims_page_has_its_figures_their_checks_and_what_is_unanswered(newsr
     assert "does not mean that they support the claim" in words(page, "sources")
 
 
+def test_a_card_puts_a_caution_after_the_figure_that_it_is_about(newsroom, client):
+    claim = newsroom.publish(document("claim", {"/claims/2/of": 30}))
+    card = client.get(at("record_embed", claim)).text
+    assert card.count("No whole count") == 1
+    assert card.index("0.060") < card.index("No whole count") < card.index("0.769")
+
+
 def test_a_name_with_a_comma_is_closed_before_the_sentence_goes_on(newsroom, client):
     for name, field, verb in (("claim", "claimed_by", "stated"), ("plan", "tested_by", "set out")):
         record = newsroom.publish(document(name, **{field: "A lab, in Leeds"}))
