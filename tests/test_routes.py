@@ -55,7 +55,7 @@ welcome                  public    GET 200  POST 422
 desk                     reporter  GET 200
 evaluations              reporter  GET 200
 evaluation               reporter  GET 200
-new_evaluation           reporter  GET 302  POST 302
+new_evaluation           reporter  GET 200  POST 302
 import_evaluation        reporter  GET 200  POST 422
 start_counted            reporter  POST 409
 add_example              reporter  POST 302

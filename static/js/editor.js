@@ -2,13 +2,58 @@
 (() => {
   const form = document.querySelector("form.document");
 
-  // A condition's heading must not go on showing what its inputs no longer hold.
+  const conditionOf = (input) => input.name?.match(/^\/conditions\/\d+/)?.[0];
+
   form.addEventListener("input", ({ target }) => {
-    const heading = target.closest(".condition")?.firstElementChild;
-    if (target.closest(".counts")) heading.querySelector(".meta")?.remove();
-    if (/^\/conditions\/\d+\/name$/.test(target.name) && target.value.trim()) {
-      heading.querySelector("bdi").textContent = target.value;
+    // A fold's heading must not go on showing what its inputs no longer hold.
+    const heading = target.closest(".condition, .topic")?.firstElementChild;
+    for (const stale of heading?.querySelectorAll("[data-as-loaded]") ?? []) stale.remove();
+
+    const at = conditionOf(target);
+    if (target.name === `${at}/name` && target.value.trim()) {
+      const id = `f${at.replaceAll("/", "-")}`;
+      const key = CSS.escape(form.elements[`${at}/key`].value);
+      const mentions = `#${id} bdi, .contents [href="#${id}"] bdi, [name$="/baseline"] [value="${key}"]`;
+      for (const mention of document.querySelectorAll(mentions)) mention.textContent = target.value;
     }
+    if (target.name === `${at}/kind`) {
+      // "No transformation" has already said what was done.
+      const operation = form.elements[`${at}/operation`];
+      if (target.value === "none") operation.value ||= "None";
+      else if (operation.value === "None") operation.value = "";
+    }
+  });
+
+  const grid = form.querySelector(".count-grid");
+
+  // The server reads a block of cells, as it does from the box that works without this script.
+  grid?.addEventListener("paste", (event) => {
+    const cells = event.clipboardData.getData("text/plain");
+    if (!conditionOf(event.target) || !/[\t\n]/.test(cells.trim())) return;
+    event.preventDefault();
+    const button = form.querySelector('[value^="paste"]');
+    form.elements.pasted.value = cells;
+    button.value = `paste:${event.target.name}`;
+    form.requestSubmit(button);
+  });
+
+  grid?.addEventListener("keydown", (event) => {
+    const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+    if (!step || !event.target.matches("input") || event.isComposing) return;
+    event.preventDefault();
+    form.elements[event.target.name.replace(/\d+/, (row) => Number(row) + step)]?.select();
+  });
+
+  // A condition's one-line answers are offered to the other conditions.
+  const offers = form.appendChild(Object.assign(document.createElement("datalist"), { id: "offers" }));
+  form.addEventListener("focusin", ({ target }) => {
+    if (!target.matches(".condition input[dir]")) return;
+    const question = (input) => input.name.replace(/\d+/g, "");
+    const others = [...form.querySelectorAll(".condition input[dir]")].filter(
+      (input) => input !== target && input.value && question(input) === question(target),
+    );
+    offers.replaceChildren(...[...new Set(others.map((input) => input.value))].map((text) => new Option(text)));
+    target.setAttribute("list", offers.id);
   });
 
   // Pairing: the server says what follows from the baseline. Only answers that are blank, or that
@@ -23,6 +68,7 @@
     const isFree = (input) => !input.value || suggested.has(input);
     const body = new URLSearchParams(new FormData(form));
     for (const input of inputs.filter(isFree)) body.delete(input.name);
+    body.delete("pasted");
     body.set("action", `pair:${at}`);
     newest.set(pairing, body);
     const reply = await fetch(form.getAttribute("action"), { method: "POST", body }).catch(() => null);
@@ -40,7 +86,8 @@
   form.addEventListener("input", (event) => suggested.delete(event.target));
   form.addEventListener("change", ({ target }) => {
     if (!/\/(baseline$|now_unresolved$|unresolved\/|not_run\/positives)/.test(target.name)) return;
-    suggest(target.closest(".condition").querySelector("[data-pairing]"));
+    const pairing = target.closest(".condition")?.querySelector("[data-pairing]");
+    if (pairing) suggest(pairing);
   });
 
   if ("draft" in form.dataset) {

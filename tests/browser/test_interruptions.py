@@ -32,7 +32,7 @@ def visit(newsroom, new_page, sign_in, live_server):
 
 @pytest.mark.parametrize("scripts", [True, False])
 def test_saving_going_back_and_saving_again_makes_one_draft(visit, scripts):
-    page = visit(at("new_evaluation"), java_script_enabled=scripts)
+    page = visit(at("new_evaluation") + "?basis=user_reported", java_script_enabled=scripts)
     field(page, "/title").fill("First")
     press(page, "Save draft")
     page.go_back()
@@ -65,7 +65,7 @@ def test_reloading_a_new_token_makes_no_other(visit):
 def test_typing_stays_in_the_page_while_the_server_is_down(visit, browser):
     # Not a watched page, because the browser rightly logs the failed request.
     with browser.new_context() as context:
-        page = visit(at("new_evaluation"), context.new_page())
+        page = visit(at("new_evaluation") + "?basis=user_reported", context.new_page())
         enter(page, {"/title": "Typed with care"})
         context.set_offline(True)
         page.get_by_role("button", name="Save draft").click()

@@ -12,6 +12,7 @@ from tests.browser.filling import enter, enter_key, field, press
 from tests.newsroom import Newsroom, document
 from tests.web.editor.documents import TP, saved, typed, with_conditions
 
+COUNTS_FORM = "/desk/evaluations/new?basis=user_reported"
 AWKWARD = "<script>alert(1)</script> \u202bשלום " + "W" * 160
 
 
@@ -41,7 +42,8 @@ def test_the_kgw_test_is_logged_approved_by_another_and_read_from_the_api(
     newsroom, visit, read_record
 ):
     data = document("kgw")
-    page = visit("/desk/evaluations/new", newsroom.reporter)
+    page = visit(COUNTS_FORM, newsroom.reporter)
+    page.get_by_text("Summary, intervals, limits and sources").click()
     for _ in data["limits"][1:]:
         press(page, "Add a limit")
     enter(page, typed("", {name: data[name] for name in data if name != "conditions"}))
@@ -81,8 +83,8 @@ def test_someone_alone_logs_a_vendors_claim_without_scripts_or_invention(
 ):
     User.objects.exclude(pk=newsroom.admin.user.pk).update(is_active=False)
     page = visit("/desk/evaluations/new", newsroom.admin, java_script_enabled=False)
+    page.get_by_role("link", name="Counts from a test").click()
     page.get_by_label("Title").fill("A vendor says its watermark survives paraphrase")
-    page.get_by_label("A reported test").check()
     page.get_by_label("Date of the test").fill("2025-08")
     page.get_by_label("The vendor itself").check()
     page.get_by_label("Name", exact=True).fill("Paraphrased")
@@ -92,9 +94,7 @@ def test_someone_alone_logs_a_vendors_claim_without_scripts_or_invention(
     page.get_by_label("Not watermarked, and not flagged").first.fill("9,999")
     press(page, "Copy, without the counts")
     press(page, "Remove condition 2")
-    sections = "about the test, generator, detector, threshold, texts, ground truth, this condition"
-    for section in sections.split(", "):
-        press(page, f"Mark the blanks as undisclosed in {section}")
+    press(page, "mark it undisclosed")
     press(page, "Save and check")
     press(page, "Submit for review")
     pk = Evaluation.objects.get().pk
@@ -125,20 +125,18 @@ def tab_to(page, selector):
 
 def test_the_main_job_can_be_done_by_keyboard_alone(newsroom, visit, read_record):
     page = visit("/desk/evaluations/new", newsroom.reporter)
-    for pointer, keys in [("/title", "By keyboard"), ("/input_basis", " ")]:
-        tab_to(page, f'[name="{pointer}"]')
-        page.keyboard.type(keys)
-    for group in ("", "/generator", "/detector", "/threshold", "/population", "/ground_truth"):
-        tab_to(page, f'[value="undisclosed:{group}"]')
-        enter_key(page)
-        expect(page.locator("[autofocus]")).to_be_focused()
-    tab_to(page, '[name="/conditions/0/name"]')
-    page.keyboard.type("Unedited")
-    tab_to(page, '[value="undisclosed:/conditions/0"]')
+    tab_to(page, '[href="?basis=user_reported"]')
     enter_key(page)
-    tab_to(page, f'[name="{TP}"]')
-    for count in ("60", "40", "2", "98"):
-        page.keyboard.type(count)
+    tab_to(page, '[name="/title"]')
+    page.keyboard.type("By keyboard")
+    tab_to(page, '[value="undisclosed:/generator"]')
+    enter_key(page)
+    expect(page.locator("[autofocus]")).to_be_focused()
+    tab_to(page, '[value="undisclosed:rest"]')
+    enter_key(page)
+    tab_to(page, '[name="/conditions/0/name"]')
+    for cell in ("Unedited", "60", "40", "2", "98"):
+        page.keyboard.type(cell)
         page.keyboard.press("Tab")
     page.keyboard.press("Shift+Tab")
     enter_key(page)
@@ -180,7 +178,7 @@ def test_pairing_follows_the_baseline_until_it_is_answered_by_hand(newsroom, vis
 def test_leaving_unsaved_work_asks_first_and_saving_does_not(newsroom, visit):
     page, asked = visit(f"/desk/evaluations/{newsroom.draft().pk}/edit", newsroom.reporter), []
     page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
-    page.get_by_label("Title").click()
+    field(page, "/conditions/0/name").click()
     page.keyboard.type("Changed")
     press(page, "Add a condition")
     page.get_by_role("link", name="Its state and history").click(no_wait_after=True)
@@ -192,13 +190,14 @@ def test_leaving_unsaved_work_asks_first_and_saving_does_not(newsroom, visit):
 
 
 def test_a_long_draft_is_sound_and_its_links_lead_into_closed_conditions(newsroom, visit):
-    data = with_conditions(14, name=AWKWARD, software=None) | {"title": AWKWARD}
+    data = with_conditions(14, name=AWKWARD, operation=None) | {"title": AWKWARD}
     draft = newsroom.draft(data)
     page = visit(f"/desk/evaluations/{draft.pk}/edit", newsroom.reporter)
+    page.locator("#needed summary").click()
     page.locator("#needed a").last.click()
-    expect(field(page, "/conditions/13/software")).to_be_focused()
+    expect(field(page, "/conditions/13/operation")).to_be_focused()
     page.get_by_role("navigation", name="On this page").get_by_text("Summarised").click()
-    expect(field(page, "/conditions/5/name")).to_be_in_viewport()
+    expect(field(page, "/conditions/5/kind")).to_be_in_viewport()
     assert_no_sideways_scroll(page)
     press(page, "Remove condition 6")
     expect(page.get_by_role("button", name="Put it back")).to_be_in_viewport()
@@ -210,8 +209,13 @@ def test_a_long_draft_is_sound_and_its_links_lead_into_closed_conditions(newsroo
 
 def test_the_form_is_sound_when_blank_in_error_and_in_conflict(newsroom, visit):
     page = visit("/desk/evaluations/new", newsroom.reporter)
-    page.get_by_text("Start from result files").click()
     assert_sound(page)
+    page.get_by_role("link", name="Counts from a test").click()
+    enter(page, {"pasted": "1\t2"})
+    press(page, "Put these in the grid")
+    expect(field(page, "pasted")).to_be_focused()
+    assert_sound(page)
+    page = visit("/desk/evaluations/new", newsroom.reporter)
     press(page, "Start from the illustrative scenario")
     wrong = {"/tested_on": "2025", TP: "60%", "/conditions/0/length_bands/0/min": "x"}
     enter(page, wrong | {"/title": "Mine"})
@@ -232,9 +236,12 @@ def test_a_draft_too_long_to_draw_whole_is_edited_a_condition_at_a_time(newsroom
     draft = newsroom.draft(with_conditions(21, name=AWKWARD))
     page = visit(f"/desk/evaluations/{draft.pk}/edit", newsroom.reporter)
     press(page, "Edit condition 21")
-    expect(field(page, "/conditions/20/name")).to_be_focused()
+    expect(page.locator("#f-conditions-20")).to_be_focused()
     assert_sound(page)
-    enter(page, {"/conditions/20/name": "The last"})
+    enter(page, {"/conditions/20/operation": "The last"})
+    field(page, "/conditions/20/name").press("ArrowUp")
+    page.keyboard.type("The one above")
     press(page, "Edit condition 12")
     press(page, "Save draft")
-    assert saved(draft)["conditions"][20]["name"] == "The last"
+    assert saved(draft)["conditions"][20]["operation"] == "The last"
+    assert saved(draft)["conditions"][19]["name"] == "The one above"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from django.core import signing
 from django.http import QueryDict
@@ -14,7 +15,8 @@ from records.domain.document import CONTEXT_GROUPS, DESCRIPTION, FIELDS, MAX_CON
 from records.domain.fields import UNDISCLOSED
 from records.domain.labels import item_noun, path_of
 from records.domain.validation import Need, examine
-from records.web.editor.form_data import FormData, by_key
+from records.web.editor import pasting
+from records.web.editor.form_data import GRID, FormData, by_key
 
 _ROWS = ("unresolved", "length_bands", "control_kinds")
 # A condition's description, a plan's sizes, and what the cells of a claim's table may share.
@@ -38,6 +40,8 @@ class Outcome:
     notice: str = ""
     # A removed condition, for the button that puts it back.
     removed: str = ""
+    # Cells that could not be read, to be handed back. The notice says why.
+    pasted: str = ""
 
 
 def press(post: QueryDict, answers: FormData, keys: Iterator[str]) -> Outcome:
@@ -45,6 +49,9 @@ def press(post: QueryDict, answers: FormData, keys: Iterator[str]) -> Outcome:
     verb, _, pointer = post.get("action", "").partition(":")
     listed = bases.keyed_list(answers)
     items = answers.setdefault(listed, [])
+    # Whichever button was pressed, so that cells left in the box are never lost.
+    if bases.is_counted(answers) and (verb == "paste" or has_pasted(post)):
+        return _paste(post.get("pasted", ""), items, keys, pointer if verb == "paste" else "")
     if found := re.fullmatch(rf"/{listed}/([0-9]{{1,3}})/?(\w*)", pointer):
         if int(found[1]) < len(items):
             return _on_condition(verb, int(found[1]), found[2], answers, keys)
@@ -54,10 +61,28 @@ def press(post: QueryDict, answers: FormData, keys: Iterator[str]) -> Outcome:
         return Outcome(f"/limits/{_add_row(answers, 'limits', '')}")
     elif verb == "restore":
         return _restore(answers, post.get("removed", ""))
+    elif (verb, pointer) == ("undisclosed", "rest"):
+        marked = mark_rest_undisclosed(answers)
+        return Outcome("/rest", f"Marked {marked} blank{'s' * (marked != 1)} as undisclosed.")
     elif verb == "undisclosed" and pointer.lstrip("/") in ("", *CONTEXT_GROUPS):
         group = answers.setdefault(pointer.lstrip("/"), {}) if pointer else answers
         return _mark_undisclosed(answers, group, pointer)
     return Outcome()
+
+
+def has_pasted(post: QueryDict) -> bool:
+    return bool(post.get("pasted", "").strip())
+
+
+def mark_rest_undisclosed(answers: FormData) -> int:
+    """Gives the number of blanks that were marked."""
+    blanks = undisclosable(answers)
+    for pointer, names in blanks.items():
+        group: Any = answers
+        for step in pointer.split("/")[1:]:
+            group = group[int(step)] if step.isdecimal() else group.setdefault(step, {})
+        group |= dict.fromkeys(names, UNDISCLOSED)
+    return sum(map(len, blanks.values()))
 
 
 def undisclosable(answers: FormData) -> dict[str, list[str]]:
@@ -96,7 +121,19 @@ def _on_condition(
             return _fill_from_baseline(answers, index)
         case "undisclosed":
             return _mark_undisclosed(answers, condition, pointer)
+        case "open":
+            return Outcome(pointer)
     return Outcome(f"{pointer}/name")
+
+
+def _paste(text: str, conditions: list[FormData], keys: Iterator[str], cell: str) -> Outcome:
+    found = re.fullmatch(rf"/conditions/([0-9]{{1,3}})/({'|'.join(GRID)})", cell)
+    row, column = (min(int(found[1]), len(conditions)), found[2]) if found else (None, "")
+    try:
+        notice = pasting.paste(text, conditions, keys, row=row, column=column)
+    except pasting.Unreadable as error:
+        return Outcome("/pasted", str(error), pasted=text)
+    return Outcome("/conditions", notice)
 
 
 def _insert(answers: FormData, index: int, item: FormData) -> Outcome:

@@ -19,9 +19,10 @@ from records.domain.validation import Need, examine, missing
 from records.models import Evaluation, Revision, Role, State, Transition
 from records.selectors import evaluations, revisions, sources
 from records.services import drafting
-from records.web.editor import uncounted
-from records.web.editor.buttons import Outcome, press
+from records.web.editor import sharing, uncounted
+from records.web.editor.buttons import Outcome, has_pasted, press
 from records.web.editor.conflicts import EditConflict, by_condition_key, clashes_in, summary
+from records.web.editor.earlier import Earlier, borrow_context
 from records.web.editor.form import DocumentForm
 from records.web.editor.form_data import FormData, by_key, read, to_form_data
 from records.web.editor.merging import merge
@@ -39,6 +40,8 @@ def new(request: HttpRequest) -> HttpResponse:
             EditSnapshot.unsign(signed) if signed else EditSnapshot(nonce=Digests.of(request).form)
         )
         return _receive(request, None, snapshot)
+    if not request.GET.keys() & {"basis", "form"}:
+        return render(request, "editor/start.html")
     # The form's nonce is in its address, so that Back finds the draft that it has become.
     nonce = request.GET.get("form", "")[:64]
     if not nonce:
@@ -47,7 +50,7 @@ def new(request: HttpRequest) -> HttpResponse:
         )
     if first := _first_save(request, nonce):
         return redirect("edit_evaluation", first.evaluation_id)
-    form = DocumentForm(uncounted.blank(request.GET.get("basis", "")))
+    form = DocumentForm(uncounted.blank(request.GET.get("basis", "")), opened={})
     return _page(request, None, EditSnapshot(nonce=nonce), form)
 
 
@@ -60,7 +63,7 @@ def edit(request: HttpRequest, evaluation_id: str) -> HttpResponse:
     form = DocumentForm(
         snapshot.answers, outcome=Outcome(request.GET.get("at", "")[:100]), opened=snapshot.answers
     )
-    needed = missing(evaluation.head.document)
+    needed = sharing.asked_once(missing(evaluation.head.document), form.shared_paths)
     return _page(
         request,
         evaluation,
@@ -76,29 +79,40 @@ def _receive(
 ) -> HttpResponse:
     earlier = [snapshot.answers, *documents_of(evaluation)]
     answers = with_keys(read(request.POST, snapshot.answers), *earlier)
-    if request.POST.get("action") == "as_claim":
-        claim = with_keys(uncounted.as_claim(answers), *earlier)
+    action, shared = request.POST.get("action", "save"), sharing.read_shared(request.POST)
+    filled, origins = sharing.spread(answers, shared)
+    if action == "as_claim":
+        claim = with_keys(uncounted.as_claim(filled), *earlier)
         outcome = Outcome(
             "/claims", "Your percentages are below. Give the source’s own words for each."
         )
         return _page(request, evaluation, snapshot, _form(snapshot, claim, outcome=outcome))
-    if request.POST.get("action", "save") not in ("save", "check"):
-        outcome = press(request.POST, answers, unused_keys(answers, *earlier))
-        return _page(request, evaluation, snapshot, _form(snapshot, answers, outcome=outcome))
+    if action not in ("save", "check") or has_pasted(request.POST):
+        if action.startswith("undisclosed:"):
+            # What has been answered for all conditions is not blank.
+            answers, shared = filled, {}
+        if action == "borrow" and not has_pasted(request.POST):
+            outcome = borrow_context(answers, request.POST.get("context_from", ""))
+        else:
+            outcome = press(request.POST, answers, unused_keys(answers, *earlier))
+        form = _form(snapshot, answers, outcome=outcome, shared=shared)
+        return _page(request, evaluation, snapshot, form)
     if not bases.is_counted(answers):
         uncounted.prepare(answers, rest_is_undisclosed="rest_is_undisclosed" in request.POST)
+        filled = answers
     if evaluation is None and (first := _first_save(request, snapshot.nonce)):
         evaluation = evaluations.get(first.evaluation_id)
         snapshot = _as_first_saved(evaluation, first)
     try:
-        saved = _save(request, evaluation, snapshot, answers)
+        saved = _save(request, evaluation, snapshot, filled)
     except Invalid as invalid:
-        form = _form(snapshot, answers, problems=invalid.problems)
+        problems = sharing.at_origins(invalid.problems, origins)
+        form = _form(snapshot, answers, problems=problems, shared=shared)
         return _page(request, evaluation, snapshot, form, HTTPStatus.UNPROCESSABLE_ENTITY)
     except (Stale, Conflict):
         assert evaluation is not None
-        return _conflict_page(request, evaluations.get(evaluation.pk), snapshot, answers)
-    return _move_on(request, saved, snapshot, answers)
+        return _conflict_page(request, evaluations.get(evaluation.pk), snapshot, filled)
+    return _move_on(request, saved, snapshot, filled)
 
 
 def _first_save(request: HttpRequest, nonce: str) -> Revision | None:
@@ -204,6 +218,7 @@ def _page(
         "is_final": evaluation is not None and not Transition.SAVE.applies_to(evaluation),
         "snapshot": snapshot.sign(),
         "sources": _source_choices(form.answers.get("sources", [])),
+        "earlier": Earlier(evaluation),
         "unsaved": request.method == "POST",
     }
     name = "draft" if bases.is_counted(form.answers) else form.answers["input_basis"]

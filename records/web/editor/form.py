@@ -1,31 +1,29 @@
-"""The document form as templates see it: a tree of parts, each with its answer and its problems."""
+"""The document form as templates see it: what is on the page, what is folded and what is wrong."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable
 from functools import cached_property
-from typing import Any
 
-from django.forms.utils import flatatt
-from django.utils.text import Truncator
-
-from records.domain import labels
-from records.domain.bases import UNCOUNTED, is_plan
-from records.domain.document import CONTEXT_GROUPS, DESCRIPTION, FIELDS
-from records.domain.fields import UNDISCLOSED
+from records.domain import bases, labels
+from records.domain.document import CONTEXT_GROUPS
 from records.domain.problems import Problem
-from records.domain.readers import MAX_TEXT
-from records.domain.secrecy import holds_secret
-from records.web.editor import uncounted
+from records.domain.validation import Need, examine, missing
+from records.web.editor import sharing, uncounted
 from records.web.editor.buttons import Outcome, undisclosable
-from records.web.editor.form_data import FormData, by_key, leaves, without_blanks
+from records.web.editor.form_data import FormData, by_key
+from records.web.editor.parts import Condition, Part, html_id, names_in
 
-# With more conditions than this, only those that need attention have their inputs on the page.
+# With more conditions than this, only those that need attention have more than a row of the grid.
 DRAWN = 20
-# With no more than this, all of them start unfolded.
-UNFOLDED = 3
 # How many problems a list shows.
 LISTED = 60
 
 _ABOUT = ("title", "summary", "tested_on", "tested_by", "counted_by", "relationship", "reported_in")
+_EXTRAS = (
+    *("summary", "counted_by", "reported_in", "independent_trials", "prevalence"),
+    *("limits", "sources", "supersedes", "follows_plan"),
+)
+_FIRST_FACTS = ("title", "input_basis", "tested_on", "tested_by", "relationship")
 
 Link = tuple[str, str, str]
 
@@ -39,8 +37,13 @@ class DocumentForm:
         clashes: Iterable[Problem] = (),
         outcome: Outcome | None = None,
         opened: FormData | None = None,
+        shared: sharing.Shared | None = None,
     ) -> None:
+        """The calculator gives no `opened`: it has no draft, so it asks for no context."""
         self.answers = answers
+        self.is_draft = opened is not None
+        self.shared = shared or {}
+        self.shared_paths = sharing.offered(answers, self.shared) if self.is_draft else []
         self.problems = list(problems)
         self.outcome = outcome or Outcome()
         self.clashes = list(clashes)
@@ -50,10 +53,14 @@ class DocumentForm:
 
         self.faulty = {parent for each in self.problems for parent in _lineage(each.pointer)}
         wanted = [self.outcome.focus, *(each.pointer for each in self.clashes)]
-        self.unfolded = self.faulty.union(*map(_lineage, wanted))
+        wanted += [each.pointer for each in self.problems]
+        # The grid is always in sight, so nothing has to unfold for it.
+        self.unfolded = {p for each in wanted if not _is_in_grid(each) for p in _lineage(each)}
         self.drawn = [part.pointer for part in self.conditions]
         if len(self.drawn) > DRAWN:
-            self.drawn = [pointer for pointer in self.drawn if pointer in self.unfolded][:DRAWN]
+            wanting = [part for part in self.conditions if part.is_open]
+            wanting.sort(key=lambda part: not part.needs_attention)
+            self.drawn = [part.pointer for part in wanting[:DRAWN]]
         self.focus = self.home(self.outcome.focus)
         self.errors = self._placed(self.problems)
         self.warnings = self._placed(self.clashes)
@@ -64,6 +71,67 @@ class DocumentForm:
             Condition(self, f"/conditions/{index}", "conditions", condition)
             for index, condition in enumerate(self.answers.get("conditions", ()))
         ]
+
+    @cached_property
+    def _missing(self) -> list[str]:
+        document, _ = examine({"input_basis": bases.REPORTED} | self.answers, need=Need.DRAFT)
+        pointers = [each.pointer for each in missing(document)]
+        return pointers if "input_basis" in self.answers else [*pointers, "/input_basis"]
+
+    @cached_property
+    def remaining(self) -> Counter[str]:
+        """How many answers are needed under each pointer, apart from the grid and shared ones."""
+        return Counter(
+            parent
+            for pointer in self._missing
+            if not _is_in_grid(pointer) and labels.path_of(pointer) not in self.shared_paths
+            for parent in _lineage(pointer)
+        )
+
+    @property
+    def shared_parts(self) -> list[Part]:
+        return [
+            Part(self, sharing.PREFIX + path, path, self.shared.get(path))
+            for path in self.shared_paths
+        ]
+
+    @property
+    def needs_sharing(self) -> bool:
+        """Whether the answers for all conditions include one that is needed, or already typed."""
+        needed = {labels.path_of(pointer) for pointer in self._missing}
+        return bool(self.shared or needed.intersection(self.shared_paths))
+
+    @property
+    def files(self) -> list[str]:
+        """The names of the result files that the conditions cite."""
+        cited = (file for each in self.conditions for file in each.typed.get("evidence", ()))
+        return list(dict.fromkeys(file.get("name", "a file") for file in cited))
+
+    @property
+    def first_facts(self) -> list[Part]:
+        return [self.fields[name] for name in _FIRST_FACTS]
+
+    @property
+    def first_facts_remaining(self) -> int:
+        return sum(part.remaining for part in self.first_facts)
+
+    @property
+    def first_facts_are_unfinished(self) -> bool:
+        return any(part.is_unfinished for part in self.first_facts)
+
+    @property
+    def extras_need_attention(self) -> bool:
+        return any(self.fields[name].needs_attention for name in _EXTRAS)
+
+    @property
+    def extras_answered(self) -> list[str]:
+        return [
+            self.fields[name].field.about.label for name in _EXTRAS if self.fields[name].is_answered
+        ]
+
+    @property
+    def lacks_context(self) -> bool:
+        return any(group.remaining for group in self.groups)
 
     @property
     def planned_conditions(self) -> list[tuple["Condition", str]]:
@@ -101,7 +169,7 @@ class DocumentForm:
         found = sorted(problems, key=lambda problem: _position(problem.pointer))
         names = {"conditions": [{"name": each.heading} for each in self.conditions]}
         links = [
-            (_id(self.home(each.pointer)), labels.describe(each.pointer, names), each.detail)
+            (html_id(self.home(each.pointer)), _describe(each.pointer, names), each.detail)
             for each in found[:LISTED]
         ]
         if more := len(found[LISTED:]):
@@ -113,7 +181,7 @@ class DocumentForm:
         match pointer.split("/")[1:]:
             case ["sources", *_]:
                 return "/sources"
-            case ["conditions", index, name, *_]:
+            case ["conditions", index, name, *_] if not _is_in_grid(pointer):
                 condition = f"/conditions/{index}"
                 is_hidden = name in ("key", "evidence") and not pointer.endswith("/url")
                 if is_hidden or condition not in self.drawn:
@@ -129,187 +197,18 @@ class DocumentForm:
         return placed
 
 
-class Part:
-    """A field, a group of fields or a list. A template reaches a group's fields by name."""
-
-    def __init__(self, form: DocumentForm, pointer: str, path: str, typed: Any) -> None:
-        self.form, self.pointer, self.path = form, pointer, path
-        self.typed: Any = typed or ""
-        self.id = _id(pointer)
-        self.field = FIELDS[path]
-
-    def __getitem__(self, name: str) -> "Part":
-        if name not in _names(self.path):
-            raise KeyError(name)
-        typed = self.typed.get(name) if isinstance(self.typed, dict) else None
-        return Part(self.form, f"{self.pointer}/{name}", f"{self.path}/{name}".lstrip("/"), typed)
-
-    @property
-    def parts(self) -> list["Part"]:
-        return [self[name] for name in _names(self.path)]
-
-    @property
-    def rows(self) -> list["Part"]:
-        """An empty list shows one blank row."""
-        return [
-            Part(self.form, f"{self.pointer}/{index}", self.path, row)
-            for index, row in enumerate(self.typed or [None])
-        ]
-
-    @property
-    def hidden_inputs(self) -> Iterator[tuple[str, str]]:
-        return leaves(self.typed or {}, self.pointer)
-
-    @property
-    def errors(self) -> list[str]:
-        return self.form.errors.get(self.pointer, [])
-
-    @property
-    def warnings(self) -> list[str]:
-        return self.form.warnings.get(self.pointer, [])
-
-    @property
-    def notice(self) -> str:
-        return self.form.outcome.notice if self.pointer == self.form.focus else ""
-
-    @property
-    def messages(self) -> bool:
-        return bool(self.errors or self.warnings or self.notice)
-
-    @property
-    def described_by(self) -> str:
-        present = {"hint": self.field.about.hint, "messages": self.messages}
-        return " ".join(f"{self.id}-{name}" for name, shown in present.items() if shown)
-
-    @property
-    def attributes(self) -> str:
-        """For an input."""
-        return self._attributes(
-            {
-                "name": self.pointer,
-                "aria-describedby": self.described_by or None,
-                "aria-invalid": "true" if self.errors and self.widget != "radios" else None,
-            }
-        )
-
-    @property
-    def target(self) -> str:
-        """For the element around a group, so that links and buttons can lead to it."""
-        return self._attributes({"tabindex": "-1"})
-
-    def _attributes(self, own: dict[str, str | None]) -> str:
-        return flatatt({"id": self.id, "autofocus": self.pointer == self.form.focus, **own})
-
-    @property
-    def needs_attention(self) -> bool:
-        return self.pointer in self.form.unfolded
-
-    @property
-    def is_open(self) -> bool:
-        return self.needs_attention or self.is_answered
-
-    @property
-    def is_answered(self) -> bool:
-        return bool(without_blanks(self.typed))
-
-    @property
-    def label(self) -> str:
-        label = self.field.about.question or self.field.about.label
-        if is_plan(self.form.answers):
-            label = labels.in_a_plan(label)
-        return f"{label} {self.number}" if self.number else label
-
-    @property
-    def is_optional(self) -> bool:
-        return self.field.about.need is None and not self.number
-
-    @property
-    def number(self) -> int | None:
-        """A row's place in its list, from 1."""
-        index = self.pointer.rpartition("/")[2]
-        return int(index) + 1 if index.isdecimal() else None
-
-    @property
-    def widget(self) -> str:
-        # A one-line input would drop the line breaks that came through the API or a file.
-        is_line = self.field.widget == "text"
-        return "long" if is_line and "\n" in self.typed else self.field.widget
-
-    @property
-    def choices(self) -> list[tuple[str, str]]:
-        if self.path == "conditions/paired/baseline":
-            others = (
-                c for c in self.form.conditions if not self.pointer.startswith(f"{c.pointer}/")
-            )
-            choices = {other.typed["key"]: other.heading for other in others}
-            stray = "A condition that was removed"
-        else:
-            choices = labels.choices(self.path) or {"yes": "Yes", "no": "No"}
-            stray = self.typed
-        if self.path == "input_basis":
-            # Claims and plans have forms of their own.
-            choices = {name: label for name, label in choices.items() if name not in UNCOUNTED}
-        if self.path.startswith("threshold/") and is_plan(self.form.answers):
-            choices.pop("test_set", None)
-        elif self.field.may_be_undisclosed:
-            choices[UNDISCLOSED] = labels.show(self.path, UNDISCLOSED)
-        if self.typed:
-            choices.setdefault(self.typed, stray)
-        return list(choices.items())
+def _describe(pointer: str, names: FormData) -> str:
+    if pointer.startswith(sharing.PREFIX):
+        label = labels.label(pointer.removeprefix(sharing.PREFIX))
+        return f"All conditions: {labels.in_sentence(label)}"
+    return labels.describe(pointer, names)
 
 
-class Condition(Part):
-    @cached_property
-    def heading(self) -> str:
-        """Its name, unless that may hold a secret: messages and links repeat this."""
-        name = self.typed.get("name", "")[:MAX_TEXT]
-        if not name or holds_secret(name):
-            return f"Condition {self.number}"
-        return Truncator(name).chars(120)
-
-    @property
-    def anchor(self) -> str:
-        """For its summary. A fold that took `target` would have its inputs skipped by Tab."""
-        return self._attributes({})
-
-    @property
-    def description(self) -> list[Part]:
-        return [self[name] for name in DESCRIPTION]
-
-    @property
-    def files(self) -> list[Part]:
-        """A template cannot ask for `evidence.rows`, since a file has a field of that name."""
-        return self["evidence"].rows
-
-    @property
-    def has_errors(self) -> bool:
-        return self.pointer in self.form.faulty
-
-    @property
-    def needs_describing(self) -> bool:
-        return any(part.needs_attention for part in self.description)
-
-    @property
-    def is_drawn(self) -> bool:
-        return self.pointer in self.form.drawn
-
-    @property
-    def is_open(self) -> bool:
-        return self.needs_attention or len(self.form.conditions) <= UNFOLDED
-
-    @property
-    def is_as_opened(self) -> bool:
-        return bool(
-            without_blanks(self.typed) == self.form.opened_conditions.get(self.typed["key"])
-        )
-
-
-def _names(path: str) -> list[str]:
-    return [field.name for field in FIELDS[path].parts]
-
-
-def _id(pointer: str) -> str:
-    return pointer and "f" + pointer.replace("/", "-")
+def _is_in_grid(pointer: str) -> bool:
+    return labels.path_of(pointer).split("/")[:2] in (
+        ["conditions", "name"],
+        ["conditions", "counts"],
+    )
 
 
 def _lineage(pointer: str) -> list[str]:
@@ -318,9 +217,11 @@ def _lineage(pointer: str) -> list[str]:
 
 
 def _position(pointer: str) -> list[int]:
+    if pointer.startswith(sharing.PREFIX):
+        return _position("/conditions")
     position, path = [], ""
     for step in pointer.split("/")[1:]:
-        names = _names(path)
+        names = names_in(path)
         if step in names:
             position.append(names.index(step))
             path = f"{path}/{step}".lstrip("/")

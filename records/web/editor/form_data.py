@@ -3,21 +3,23 @@
 It goes to the validation service as it is. Each input is named by its JSON pointer.
 """
 
-from collections.abc import Iterator, Sequence
-from copy import deepcopy
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from django.core.exceptions import BadRequest
 from django.http import QueryDict
 
 from records.domain.bases import KEYED_LISTS, keyed_items
+from records.domain.counts import COUNTS
 from records.domain.declaration import MAX_ITEMS
 from records.domain.document import FIELDS, MAX_CONDITIONS
 from records.domain.labels import path_of
 
 FormData = dict[str, Any]
 
-# Sent in place of the fields of a condition that is neither on the page nor changed.
+# The fields of a condition that are in the grid, and so are always on the page.
+GRID = ("name", *(f"counts/{name}" for name in COUNTS))
+# Sent in place of the other fields of a condition that is neither on the page nor changed.
 AS_OPENED = "as_opened"
 
 
@@ -38,22 +40,25 @@ def to_form_data(value: Any, path: str = "") -> Any:
 def read(post: QueryDict, opened: FormData | None = None) -> FormData:
     """Blank rows keep their places, so that a problem's pointer names the input that caused it."""
     found: dict[Any, Any] = {}
-    for name in post:
+    for name, sent in (dict(_left_as_opened(post, opened or {})) | post.dict()).items():
         if steps := _steps(name):
             *parents, last = steps
             place = found
             for step in parents:
                 place = place.setdefault(step, {})
-            typed = str(post[name]).replace("\r\n", "\n")
+            typed = str(sent).replace("\r\n", "\n")
             place[last] = typed if typed.strip() else ""
     answers: FormData = _listed(found) or {}
     if sources := post.getlist("/sources"):
         answers["sources"] = sources[: MAX_ITEMS + 1]
-    earlier, unchanged = by_key(opened or {}), set(post.getlist(AS_OPENED))
-    for condition in answers.get("conditions", ()):
-        if condition.get("key") in unchanged:
-            condition |= deepcopy(earlier.get(condition["key"], {}))
     return answers
+
+
+def _left_as_opened(post: QueryDict, opened: FormData) -> Iterator[tuple[str, str]]:
+    earlier, unchanged = by_key(opened), set(post.getlist(AS_OPENED))
+    for index in range(MAX_CONDITIONS if unchanged else 0):
+        if (key := post.get(f"/conditions/{index}/key", "")) in unchanged:
+            yield from leaves(earlier.get(key, {}), f"/conditions/{index}")
 
 
 def leaves(value: Any, pointer: str = "") -> Iterator[tuple[str, str]]:
@@ -73,7 +78,7 @@ def without_blanks(value: Any) -> Any:
     return value
 
 
-def by_key(answers: FormData) -> dict[str, FormData]:
+def by_key(answers: Mapping[str, Any]) -> dict[str, FormData]:
     conditions = filter(None, keyed_items(answers))
     return {condition.get("key", ""): condition for condition in conditions}
 

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from records.domain import bases, labels, readers
-from records.domain.completeness import missing
-from records.domain.document import CONTEXT_GROUPS, FIELDS
-from records.domain.fields import UNDISCLOSED
+from records.domain.document import CONTEXT_GROUPS
 from records.domain.keys import with_keys
 from records.domain.uncounted_sentences import control_limit
+from records.web.editor.buttons import mark_rest_undisclosed
 from records.web.editor.form_data import FormData, without_blanks
 
 _METRICS = {"tp": "detection_rate", "fn": "other", "fp": "false_positive_rate", "tn": "other"}
@@ -18,7 +17,7 @@ _KEPT_IN_A_CLAIM = (
 
 
 def blank(basis: str) -> FormData:
-    answers: FormData = {"input_basis": basis} if basis in bases.UNCOUNTED else {}
+    answers: FormData = {"input_basis": basis} if basis in bases.NAMES else {}
     return with_keys(answers | {bases.keyed_list(answers): [{}]})
 
 
@@ -26,13 +25,8 @@ def prepare(answers: FormData, *, rest_is_undisclosed: bool) -> None:
     """Before saving: drop the rows that were never filled in, and do as the form's tick asks."""
     name = bases.keyed_list(answers)
     answers[name] = [row for row in answers.get(name, ()) if row.keys() - {"key"}]
-    for problem in missing(answers) if rest_is_undisclosed else ():
-        if FIELDS[labels.path_of(problem.pointer)].may_be_undisclosed:
-            *parents, field = problem.pointer.split("/")[1:]
-            if len(parents) == 2:
-                answers[name][int(parents[1])][field] = UNDISCLOSED
-            else:
-                (answers.setdefault(parents[0], {}) if parents else answers)[field] = UNDISCLOSED
+    if rest_is_undisclosed:
+        mark_rest_undisclosed(answers)
 
 
 def limit_for(planned: FormData) -> str:

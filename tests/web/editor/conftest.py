@@ -15,4 +15,4 @@ def edit(newsroom):
 
 @pytest.fixture
 def blank(newsroom):
-    return Tab("/desk/evaluations/new", newsroom.reporter)
+    return Tab("/desk/evaluations/new?form=1", newsroom.reporter)

@@ -48,7 +48,7 @@ def test_every_problem_is_beside_its_field_in_an_open_fold_and_nothing_is_lost(n
     assert [pair for pair in tab.sent() if pair[0].startswith("/")] == before
     assert "ask for the counts" in tab.said_beside("/conditions/3/counts/fp")
     assert all(map(tab.is_in_sight, wrong))
-    assert not tab.is_in_sight("/conditions/4/name")
+    assert not tab.is_in_sight("/conditions/4/kind")
     summary = tab.response.context["form"].error_summary
     assert [target for target, _, _ in summary] == [tab.element(name)["id"] for name in wrong]
     assert revisions(draft) == 1
@@ -60,7 +60,7 @@ def test_a_problem_in_a_row_after_a_blank_one_is_beside_that_row(blank):
     assert "whole number" in blank.said_beside("/conditions/0/unresolved/1/count")
 
 
-@pytest.mark.parametrize("address", ["/desk/evaluations/new", "/calculator"])
+@pytest.mark.parametrize("address", ["/desk/evaluations/new?form=1", "/calculator"])
 def test_enter_presses_a_button_that_removes_nothing(newsroom, address):
     tab = Tab(address, newsroom.reporter)
     first = next(e for e in tab.elements if e.tag == "button" and tab.form in e.ancestors())
@@ -171,7 +171,7 @@ def test_the_largest_draft_is_edited_in_small_pages_and_requests(newsroom, edit)
     draft = newsroom.draft(with_conditions(200, operation="A long account. " * 125))
     tab = edit(draft).press("open:/conditions/150")
     tab.fill({"/conditions/150/name": "Renamed"}).press("open:/conditions/9")
-    assert len(tab.response.content) < 300_000
+    assert len(tab.response.content) < 600_000
     assert "200 conditions at most" in tab.press("add:/conditions").words
     tab.press("save")
     assert len(tab.body) < 100_000
@@ -206,6 +206,13 @@ def test_problems_in_every_one_of_200_conditions_all_link_to_the_page(newsroom, 
         {"action": "restore", "removed": "rubbish"},
         {"as_opened": "c1", "/conditions/0/key": "c1", "at": "\r\n/é"},
         {"opening": "rubbish"},
+        {"action": "paste:/conditions/999/counts/tn", "pasted": "1\n2"},
+        {"action": "paste", "pasted": "a\0b\t1\t2\t3\t4"},
+        {"action": "paste", "/input_basis": "claimed"},
+        {"action": "borrow", "context_from": "a\0b"},
+        {"action": "undisclosed:rest", "/conditions/0/unresolved/3/count": "1"},
+        {"/every/conditions/paired/baseline": "no such", "/conditions/0/name": "a"},
+        {"/every/conditions/texts": "a", "/conditions/0/name": "a", "/input_basis": "planned"},
     ],
 )
 @pytest.mark.parametrize("address", ["/desk/evaluations/new", "/calculator"])
