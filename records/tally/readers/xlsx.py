@@ -122,7 +122,8 @@ class Book(ZipFile):
 
     def _value(self, cell: Any, kind: str, stored: str | None) -> str:
         if kind == "inlineStr":
-            return _text("".join(Text.from_tree(text).content for text in cell.findall(_NS + "is")))
+            texts: list[Any] = [Text.from_tree(text) for text in cell.findall(_NS + "is")]
+            return _text("".join(text.content for text in texts))
         if not stored:
             return ""
         match kind:
