@@ -22,7 +22,8 @@ def read(value: object) -> str:
             "invalid", 'Give the figure as text, so that its trailing zeros are kept: "0.060".'
         )
     figure = readers.matching(
-        value.replace("−", "-"),
+        # A comma is a decimal mark, except that 1,000 could be a thousand.
+        re.sub(r"^(\s*(?![1-9][0-9]*,[0-9]{3}\b)[0-9]+),", r"\1.", value.replace("−", "-")),
         FIGURE,
         "Give one figure as it is printed, such as 98.4%, 0.060 or 1e-5. In a claim, “about”, "
         "< or > is the qualifier, and any other words or kind of figure belong in the quotation.",

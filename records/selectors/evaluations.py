@@ -23,6 +23,10 @@ def get(evaluation_id: str) -> Evaluation:
     return evaluation
 
 
+def latest_started_by(user: User | None) -> Evaluation | None:
+    return _evaluations().filter(created_by=user).order_by("created_at").last()
+
+
 def newest_first(*, state: str = "", cursor: str = "", limit: int = 50) -> Page[Evaluation]:
     rows = _evaluations().order_by("-created_at", "-id")
     if state:

@@ -66,7 +66,7 @@ def test_a_record_that_uses_nothing_new_gains_nothing():
     [
         *(
             ("/claims/1/figure", figure, "invalid")
-            for figure in (0.06, "1e-999999", "0." + "1" * 5000, "-1%", "98,4%", "%", ".", "９８%")
+            for figure in (0.06, "1e-999999", "0." + "1" * 5000, "-1%", "1,000%", "%", ".", "９８%")
         ),
         *(("/claims/1/figure", figure, "out_of_range") for figure in ("98.4", "100.1%", "1e999")),
         ("/claims/1/of", 0, "out_of_range"),
@@ -115,3 +115,7 @@ def test_a_sentence_says_that_it_is_a_claim_and_keeps_possible_counts_apart():
         "Only 30 out of 500 watermarked texts would round to 0.060. The source does not "
         "report a count." in finding["full"]
     )
+
+
+def test_a_figure_with_a_decimal_comma_keeps_its_digits():
+    assert [figures.read(typed) for typed in ("98,40 %", "0,060")] == ["98.40 %", "0.060"]

@@ -11,8 +11,8 @@ from records.domain.document import DESCRIPTION, Document
 from records.domain.parsing import parse_json
 from records.domain.problems import Invalid, Problem, invalid
 from records.domain.refusals import Conflict
-from records.domain.validation import document_from
-from records.models import Evaluation, Role
+from records.domain.validation import Need, document_from, validate
+from records.models import Evaluation, Role, State
 from records.selectors import evaluations
 from records.services import drafting
 from records.web.editor.form import LISTED
@@ -100,7 +100,7 @@ def start_counted(request: HttpRequest, evaluation_id: str) -> HttpResponse:
     earlier = evaluations.get(evaluation_id)
     if earlier.edition is None or bases.is_counted(document := earlier.live.revision.document):
         raise Conflict("Only a published claim or plan can start a counted record.")
-    draft = drafting.create(data=sequels.counted_draft(document, earlier.pk), actor=actor(request))
+    draft = _start(request, sequels.counted_draft(document, earlier.pk))
     return _open(request, draft, "Draft started. Give it a title and counts, and check the rest.")
 
 
@@ -109,8 +109,17 @@ def start_counted(request: HttpRequest, evaluation_id: str) -> HttpResponse:
 def add_example(request: HttpRequest, name: str) -> HttpResponse:
     if name not in examples.NAMES:
         raise Http404
-    draft = drafting.create(data=examples.example(name), actor=actor(request))
+    draft = _start(request, examples.example(name))
     return _open(request, draft, "Draft started from the example.")
+
+
+def _start(request: HttpRequest, document: Document) -> Evaluation:
+    """After Back, the same button leads to the draft that it made, unless that has been edited."""
+    person, document = actor(request), validate(document, need=Need.DRAFT)
+    latest = evaluations.latest_started_by(person.user)
+    if latest and latest.state == State.DRAFT and latest.head.document == document:
+        return latest
+    return drafting.create(data=document, actor=person)
 
 
 def _open(request: HttpRequest, draft: Evaluation, message: str) -> HttpResponse:

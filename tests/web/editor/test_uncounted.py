@@ -123,6 +123,7 @@ def test_one_action_starts_a_claims_counted_record_without_any_figure(newsroom, 
     questions = words(reporter.get(at("evaluation", claim)), "questions")
     assert "Which detector scored the texts? Please give: detector version." in questions
     draft = reporter.post(at("start_counted", claim), follow=True).context["evaluation"]
+    assert reporter.post(at("start_counted", claim), follow=True).context["evaluation"] == draft
     stored = saved(draft)
     assert (stored["input_basis"], stored["supersedes"]) == ("user_reported", claim.pk)
     assert stored["generator"] == document("claim")["generator"]
