@@ -115,9 +115,9 @@ def _heads(cells: Sequence[str], below: Rows) -> bool:
         return False
     if any(map(is_result, cells)) and not _names_strengths(cells):
         return False
-    # A file of labels, to be joined by id, has no results.
+    # Labels that are to be joined by id are only words, and so are some detectors' verdicts.
     suggested = suggest([cell for cell in cells if " " not in cell.strip()])
-    results = bool(suggested["id"] and suggested["truth"])
+    results = sum(bool(suggested[part]) for part in ("id", "truth", "score")) > 1
     for position, cell in enumerate(cells):
         column = [fold(row[position]) for row in below if position < len(row)]
         if fold(cell) in BLANKS:

@@ -31,6 +31,12 @@ def test_a_column_that_may_be_the_verdict_is_asked_about(tab):
     assert "equals the threshold's own result in every row" in tab.press("Continue").count().words
 
 
+@pytest.mark.parametrize("beside", ["id", "label"])
+def test_a_table_whose_only_results_are_words_is_found(tab, beside):
+    tab.upload(file("words.csv", f"{beside},verdict\nours,Watermark found\ntheirs,Uncertain\n"))
+    assert tab.answer("Columns of scores") == ["verdict"]
+
+
 def test_a_condition_that_only_another_set_has_is_passed_over(tab):
     tab.upload(shape("two_sets.csv")).choose(TRUTH, "variant")
     assert (tab.answer(CONDITION), tab.answer("Columns to filter")) == (["variant"], ["set"])
