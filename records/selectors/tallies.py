@@ -100,6 +100,10 @@ class Work(BaseModel):
     doubts: list[Doubt] = []
     # The drafts that counts went into while the files were kept, by job and chosen draft.
     saved: dict[str, str] = {}
+    # What was said on the last step then, to be offered again. The wording is by reason.
+    wording: dict[str, str] = {}
+    same_examples: bool = False
+    counted_by: str | None = None
     errors: list[Problem] = []
     task: Task | None = None
     attempts: int = 0

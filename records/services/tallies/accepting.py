@@ -51,6 +51,8 @@ def accept(*, tally_id: str, data: object, actor: Actor) -> Evaluation:
             draft = _save(work, result, request, actor)
         if request.keep_files:
             work.saved[occasion] = draft.pk
+            work.wording.update(zip(work.reasons, request.reasons, strict=True))
+            work.same_examples, work.counted_by = request.same_examples, request.counted_by
             storage.save(upload.id, work)
             return draft
         upload.tally.draft = draft

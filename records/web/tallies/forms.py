@@ -52,12 +52,14 @@ class UploadForm(PageForm):
 class AcceptForm(Questions):
     def __init__(self, data: QueryDict | None, upload: Upload, drafts: list[Evaluation]) -> None:
         super().__init__(data, upload.work)
+        self.initial = self.work.model_dump(include={"same_examples", "counted_by"})
         self.reasons = []
         for index, (reason, total) in enumerate(upload.work.reasons.items()):
             wording = f"Reason for {count(total)} text{'' if total == 1 else 's'}"
             hint = f"Found as “{reason}”"
             text = Text(wording, hint=hint, pointer=f"/reasons/{index}", autocomplete="off")
-            self.reasons.append(self.ask("reason", reason, text, reason))
+            offered = self.work.wording.get(reason, reason)
+            self.reasons.append(self.ask("reason", reason, text, offered))
         if any("paired" in each for each in (upload.result or {})["conditions"]):
             self.fields["same_examples"] = Checkbox(
                 "The same texts, detector, key and threshold were used before and after each edit",

@@ -52,6 +52,17 @@ def test_kept_files_are_counted_again_into_another_draft(tab, uploads):
     assert not list(uploads.iterdir())
 
 
+def test_a_second_count_keeps_the_last_steps_answers(tab):
+    kgw(tab).type("Reason for", "Too short").tick(SAME).type("Who applied", "The Daily")
+    tab.tick(KEEP).save()
+    second = tab.go("threshold").type("Threshold", "5").press("Count").save()
+    conditions = second["conditions"]
+    assert (second["threshold"]["value"], second["counted_by"]) == (5, "The Daily")
+    reasons = {item["reason"] for each in conditions for item in each.get("unresolved", ())}
+    assert reasons == {"Too short"}
+    assert {each["paired"]["same_examples"] for each in conditions[1:]} == {True}
+
+
 def test_a_summary_row_is_a_question_whose_answer_lasts_and_can_be_changed(tab):
     tab.upload(file("w.csv", "id,z_wm,z_human\n1,5,1\n2,3,2\nMean,4.5,1.5\n")).press("Continue")
     tab.choose("Sort of text", "Watermarked", within="z_wm").choose(BLANK, "Unresolved")
