@@ -9,7 +9,7 @@ from django.core import signing
 from django.http import QueryDict
 
 from records.domain import bases, pairing
-from records.domain.completeness import missing_context
+from records.domain.completeness import missing
 from records.domain.declaration import MAX_ITEMS
 from records.domain.document import CONTEXT_GROUPS, DESCRIPTION, FIELDS, MAX_CONDITIONS
 from records.domain.fields import UNDISCLOSED
@@ -88,7 +88,7 @@ def mark_rest_undisclosed(answers: FormData) -> int:
 def undisclosable(answers: FormData) -> dict[str, list[str]]:
     """The blanks that may be marked as undisclosed, by the pointer of the group that has them."""
     blanks: dict[str, list[str]] = {}
-    for problem in missing_context({"input_basis": "user_reported"} | answers):
+    for problem in missing({"input_basis": "user_reported"} | answers):
         group, _, name = problem.pointer.rpartition("/")
         is_fixed = group == "/threshold" and bases.is_plan(answers)
         if FIELDS[path_of(problem.pointer)].may_be_undisclosed and not is_fixed:
