@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
 from typing import IO
-from uuid import UUID
 
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
@@ -98,8 +97,6 @@ def _dump(model: type[Model]) -> Iterator[bytes]:
         batch = list(rows.filter(pk__gt=batch[-1][key])[:BATCH])
 
 
-def _as_text(value: date | UUID | bytes) -> str:
-    if isinstance(value, UUID):
-        return str(value)
+def _as_text(value: date | bytes) -> str:
     # Django's own encoder would cut microseconds to milliseconds.
     return value.isoformat() if isinstance(value, date) else b64encode(value).decode()
