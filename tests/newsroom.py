@@ -5,7 +5,7 @@ import json
 import pytest
 from django.contrib.auth.models import update_last_login
 
-from records.domain.examples import example
+from records.domain.documents.examples import example
 from records.domain.problems import Invalid
 from records.models import Interface, Job, Role
 from records.selectors import evaluations, ledger, records

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from django.core.management import get_commands, load_command_class
 
-from records.domain.export import calculate
+from records.domain.exports.export import calculate
 from tests.manual import PAGES, ROOT, blocks, shell
 from tests.newsroom import document
 from tests.servers import new_installation, wait_for

@@ -8,7 +8,7 @@ from django.template.response import SimpleTemplateResponse
 from django.urls import get_resolver
 
 from dnwm.http.errors import API_PREFIX, refusal
-from records.domain.parsing import MAX_EXPORT_BYTES
+from records.domain.input.parsing import MAX_EXPORT_BYTES
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 

@@ -9,7 +9,7 @@ from rest_framework.parsers import BaseParser
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
-from records.domain.parsing import parse_json, parse_json_or_export
+from records.domain.input.parsing import parse_json, parse_json_or_export
 
 
 class StrictJSONParser(BaseParser):

@@ -7,7 +7,7 @@ from django.http import HttpResponse, JsonResponse
 from rest_framework.exceptions import APIException
 
 from records.domain import refusals
-from records.domain.parsing import TooLarge
+from records.domain.input.parsing import TooLarge
 from records.domain.problems import Invalid
 from records.services import reports
 

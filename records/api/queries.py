@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal, Self
 from django.http import HttpRequest
 from pydantic import ConfigDict, Field, PlainValidator
 
-from records.domain import actions
-from records.domain.bases import Basis
-from records.domain.fields import Choice, Day, PrivateText, Shape, Slug, refusal
-from records.domain.parsing import parse
+from records.domain.documents.bases import Basis
+from records.domain.input import actions
+from records.domain.input.fields import Choice, Day, PrivateText, Shape, Slug, refusal
+from records.domain.input.parsing import parse
 from records.domain.problems import Invalid, Problem
 from records.models import Action, Job, State
 

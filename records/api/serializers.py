@@ -20,9 +20,9 @@ from rest_framework.serializers import (
 
 from records import models
 from records.api.pagination import NEXT
-from records.domain import formats
-from records.domain.document import Document
-from records.domain.export import timestamp
+from records.domain.documents.document import Document
+from records.domain.exports import formats
+from records.domain.exports.export import timestamp
 from records.selectors import records, threads
 
 SHA256 = "^[0-9a-f]{64}$"

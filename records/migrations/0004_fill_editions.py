@@ -8,7 +8,7 @@ from django.db import migrations
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 from django.db.models import Max, OuterRef, Subquery
 
-from records.domain.digests import figures_sha256
+from records.domain.ledger.digests import figures_sha256
 
 
 def fill_editions(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:

@@ -6,7 +6,7 @@ from django.apps.registry import Apps
 from django.db import migrations, models
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
-from records.domain.publisher import imprint
+from records.domain.input.publisher import imprint
 
 
 def fill_imprints(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:

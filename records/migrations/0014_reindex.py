@@ -6,7 +6,7 @@ from django.apps.registry import Apps
 from django.db import migrations
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
-from records.domain import search
+from records.domain.text import search
 
 
 def reindex(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:

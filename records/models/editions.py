@@ -3,11 +3,11 @@ from typing import Any
 from django.db import models
 from django.utils import timezone
 
-from records.domain import document
-from records.domain.counts import COUNTS
-from records.domain.export import Frozen
-from records.domain.formats import Result
-from records.domain.metrics import paired_cohort
+from records.domain.documents import document
+from records.domain.documents.counts import COUNTS
+from records.domain.exports.export import Frozen
+from records.domain.exports.formats import Result
+from records.domain.method.metrics import paired_cohort
 from records.models.evaluations import Evaluation, Revision
 from records.models.fields import JSONText
 from records.models.history import History, Redactable

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 from django.db import models
 from django.utils import timezone
 
-from records.domain.document import Document
+from records.domain.documents.document import Document
 from records.models.fields import JSONText
 from records.models.history import Redactable
 from records.models.people import User

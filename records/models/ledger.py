@@ -49,7 +49,7 @@ class Export(Redactable):
 
 
 class TreeNode(History):
-    """The hash of one complete subtree, numbered as `records.domain.merkle` numbers it."""
+    """The hash of one complete subtree, numbered as `records.domain.ledger.merkle` numbers it."""
 
     id = models.BigIntegerField(primary_key=True)
     hash = models.BinaryField()

@@ -6,7 +6,7 @@ from records.models.evaluations import Evaluation
 
 
 class SearchTerm(models.Model):
-    """A word or filter value of one record, as `records.domain.search` spells it."""
+    """A word or filter value of one record, as `records.domain.text.search` spells it."""
 
     term = models.TextField()
     record = models.ForeignKey(Evaluation, models.PROTECT, to_field="position", related_name="+")

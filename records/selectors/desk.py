@@ -7,7 +7,7 @@ from django.db.models import Exists, F, IntegerField, OuterRef, Q, QuerySet, Sub
 from django.db.models.functions import Coalesce
 from django.db.models.lookups import Exact
 
-from records.domain.document import Document
+from records.domain.documents.document import Document
 from records.models import (
     Action,
     ChangeLogEntry,

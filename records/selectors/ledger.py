@@ -1,4 +1,4 @@
-from records.domain import merkle
+from records.domain.ledger import merkle
 from records.domain.problems import invalid
 from records.domain.refusals import Gone, NotFound
 from records.models import Checkpoint, Export, Installation, LedgerEntry, TreeNode

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.db.models import F
 
-from records.domain.export import timestamp
+from records.domain.exports.export import timestamp
 from records.models import Correction, Note, Redaction, Withdrawal
 
 

@@ -3,10 +3,12 @@
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from records.domain import bases, plans, search
-from records.domain.document import Document
-from records.domain.export import Json, timestamp
-from records.domain.formats import Export, FollowedPlan
+from records.domain.documents import bases
+from records.domain.documents.document import Document
+from records.domain.exports.export import Json, timestamp
+from records.domain.exports.formats import Export, FollowedPlan
+from records.domain.method import plans
+from records.domain.text import search
 from records.models import Edition, Evaluation, SearchTerm, State
 
 

@@ -2,11 +2,11 @@
 
 from typing import cast
 
-from records.domain import bases
-from records.domain.cautions import SOURCE_CHANGED
-from records.domain.document import only
-from records.domain.formats import Caution, Export
-from records.domain.shown import Shown, as_shown
+from records.domain.documents import bases
+from records.domain.documents.document import only
+from records.domain.exports.formats import Caution, Export
+from records.domain.exports.shown import Shown, as_shown
+from records.domain.method.cautions import SOURCE_CHANGED
 from records.selectors import plans, records, reruns, sources
 
 # What has been said about a record applies to all its editions, though old exports lack it.

@@ -1,7 +1,7 @@
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from records.domain.formats import Export
+from records.domain.exports.formats import Export
 from records.domain.refusals import NotFound
 from records.models import Evaluation, PreviewLink, Revision
 from records.selectors import people, revisions, sources

@@ -5,8 +5,8 @@ from typing import cast
 from django.conf import settings
 from django.db.models import Q, QuerySet
 
-from records.domain import formats
-from records.domain.publisher import imprint
+from records.domain.exports import formats
+from records.domain.input.publisher import imprint
 from records.models import Evaluation, Job, Publisher
 
 FIELDS = ("name", "corrections_contact", "licence")

@@ -12,9 +12,12 @@ from django.db.models.functions import Length
 from django.db.models.lookups import IsNull, LessThanOrEqual
 from django.utils import timezone
 
-from records.domain import actions, bases, formats, search
-from records.domain.parsing import parse
+from records.domain.documents import bases
+from records.domain.exports import formats
+from records.domain.input import actions
+from records.domain.input.parsing import parse
 from records.domain.refusals import NotFound
+from records.domain.text import search
 from records.models import Edition, Evaluation, Export, FilterValue, SearchTerm
 from records.selectors.paging import Page, cut, walk
 from records.selectors.prepared import Argument, Prepared, prepare

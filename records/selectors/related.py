@@ -1,9 +1,10 @@
 """Other records of the same scores, such as a count at another threshold."""
 
-from records.domain import search, sentences
-from records.domain.document import only
-from records.domain.export import Json, timestamp
-from records.domain.formats import Export
+from records.domain.documents.document import only
+from records.domain.exports.export import Json, timestamp
+from records.domain.exports.formats import Export
+from records.domain.text import search
+from records.domain.wording import sentences
 from records.models import Evaluation, SearchTerm, State
 
 MOST = 12

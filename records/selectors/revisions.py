@@ -4,10 +4,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from records.domain import diff
-from records.domain.export import build_export, freeze, timestamp
-from records.domain.formats import Change, Export
-from records.domain.validation import Need, missing
+from records.domain.documents import diff
+from records.domain.documents.validation import Need, missing
+from records.domain.exports.export import build_export, freeze, timestamp
+from records.domain.exports.formats import Change, Export
 from records.models import (
     Action,
     ChangeLogEntry,

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from django.conf import settings
 
-from records.domain import checkpoint
+from records.domain.ledger import checkpoint
 from records.models import Installation
 from records.outages import Unavailable
 

@@ -6,8 +6,8 @@ from django.conf import settings
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from records.domain.document import Document
-from records.domain.formats import CitedSource
+from records.domain.documents.document import Document
+from records.domain.exports.formats import CitedSource
 from records.domain.refusals import Conflict, NotFound
 from records.models import Citation, Evaluation, Finding, Source, SourceReview, State
 from records.selectors.paging import Page, page

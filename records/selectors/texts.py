@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
-from records.domain.redaction import Redactor
+from records.domain.text.redaction import Redactor
 from records.models import (
     Action,
     ChangeLogEntry,

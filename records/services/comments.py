@@ -1,5 +1,5 @@
-from records.domain import actions
-from records.domain.parsing import parse
+from records.domain.input import actions
+from records.domain.input.parsing import parse
 from records.models import ChangeLogEntry, Transition
 from records.services import states
 from records.services.actors import Actor

@@ -2,8 +2,8 @@
 
 from django.utils import timezone
 
-from records.domain.document import Document, only
-from records.domain.examples import example
+from records.domain.documents.document import Document, only
+from records.domain.documents.examples import example
 from records.models import Evaluation, Interface, Role, User
 from records.services import comments, drafting, people, reports, review
 from records.services.actors import Actor

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from records.domain import bases
-from records.domain.document import Document
+from records.domain.documents import bases
+from records.domain.documents.document import Document
+from records.domain.documents.validation import Need, examine
 from records.domain.problems import Invalid, Problem
-from records.domain.validation import Need, examine
 from records.models import Evaluation, Source
 from records.selectors import plans
 

@@ -4,14 +4,15 @@ from collections.abc import Collection
 from hashlib import sha256
 from typing import Any
 
-from records.domain import actions, diff
-from records.domain.digests import canonical
-from records.domain.document import Document
-from records.domain.evidence import without_stale_evidence
-from records.domain.parsing import parse
+from records.domain.documents import diff
+from records.domain.documents.document import Document
+from records.domain.documents.evidence import without_stale_evidence
+from records.domain.documents.validation import Need
+from records.domain.input import actions
+from records.domain.input.parsing import parse
+from records.domain.ledger.digests import canonical
 from records.domain.problems import invalid
 from records.domain.refusals import Conflict, Stale
-from records.domain.validation import Need
 from records.models import Action, Correction, Evaluation, Revision, Role, State, Transition, User
 from records.selectors import evaluations
 from records.services import changelog, documents, states

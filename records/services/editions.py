@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from records.domain import diff
-from records.domain.digests import figures_sha256, results_sha256
-from records.domain.export import freeze
+from records.domain.documents import diff
+from records.domain.exports.export import freeze
+from records.domain.ledger.digests import figures_sha256, results_sha256
 from records.models import Citation, Condition, Correction, Edition, Evaluation, User
 from records.selectors import plans
 from records.selectors.sources import Catalogue

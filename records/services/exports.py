@@ -8,10 +8,10 @@ from django.conf import settings
 from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 
-from records.domain.digests import canonical
-from records.domain.export import build_export, timestamp
-from records.domain.formats import ExportStamp
-from records.domain.publisher import imprint
+from records.domain.exports.export import build_export, timestamp
+from records.domain.exports.formats import ExportStamp
+from records.domain.input.publisher import imprint
+from records.domain.ledger.digests import canonical
 from records.models import Evaluation, Export, LedgerEntry, Status, Story
 from records.selectors import notices, publisher, records, reruns, sources
 from records.selectors.sources import Catalogue

@@ -6,11 +6,11 @@ from datetime import datetime
 from django.db.models import F
 from django.utils import timezone
 
-from records.domain import actions
-from records.domain.parsing import parse
+from records.domain.documents.validation import Need
+from records.domain.input import actions
+from records.domain.input.parsing import parse
 from records.domain.problems import Invalid, invalid
 from records.domain.refusals import Conflict
-from records.domain.validation import Need
 from records.models import Action, Evaluation, Hold, Interface, Transition, User
 from records.selectors import evaluations, sources
 from records.services import changelog, documents, mail, publishing, states

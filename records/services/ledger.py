@@ -5,10 +5,10 @@ from hashlib import sha256
 
 from django.utils import timezone
 
-from records.domain import checkpoint
-from records.domain.digests import canonical
-from records.domain.export import timestamp
-from records.domain.merkle import Frontier
+from records.domain.exports.export import timestamp
+from records.domain.ledger import checkpoint
+from records.domain.ledger.digests import canonical
+from records.domain.ledger.merkle import Frontier
 from records.models import Checkpoint, Edition, Export, Installation, LedgerEntry, TreeNode
 from records.selectors import ledger, signing_key
 from records.services import bulk

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
-from records.domain import actions
-from records.domain.parsing import parse
+from records.domain.input import actions
+from records.domain.input.parsing import parse
 from records.domain.refusals import Conflict
 from records.models import Evaluation, LedgerEntry, Note, Status, Transition, Withdrawal
 from records.selectors import evaluations, sources

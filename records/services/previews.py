@@ -7,8 +7,8 @@ from datetime import datetime, timedelta
 from django.conf import settings
 from django.utils import timezone
 
-from records.domain import actions
-from records.domain.parsing import parse
+from records.domain.input import actions
+from records.domain.input.parsing import parse
 from records.domain.refusals import Conflict
 from records.models import Evaluation, PreviewLink, Transition
 from records.selectors import people, previews

@@ -1,8 +1,8 @@
 """Changing the publisher's details. Only an admin's choice puts them in the stored exports."""
 
-from records.domain import formats
-from records.domain.parsing import parse
-from records.domain.publisher import PublisherDetails
+from records.domain.exports import formats
+from records.domain.input.parsing import parse
+from records.domain.input.publisher import PublisherDetails
 from records.models import Action, Publisher, Role
 from records.selectors import publisher
 from records.services import changelog, regeneration

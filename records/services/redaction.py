@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from records.domain import actions
-from records.domain.digests import canonical, results_sha256
-from records.domain.parsing import parse
+from records.domain.input import actions
+from records.domain.input.parsing import parse
+from records.domain.ledger.digests import canonical, results_sha256
 from records.domain.problems import invalid
-from records.domain.redaction import Redactor
+from records.domain.text.redaction import Redactor
 from records.models import (
     Action,
     Edition,

@@ -5,8 +5,8 @@ from datetime import timedelta
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from records.domain import actions
-from records.domain.parsing import parse
+from records.domain.input import actions
+from records.domain.input.parsing import parse
 from records.domain.problems import invalid
 from records.domain.refusals import Conflict, NotFound, TooMany
 from records.models import Action, Correction, Job, ReaderReport, Role, Status

@@ -1,10 +1,10 @@
 """What an editor does with work in review: publish it, hold it, or send it back."""
 
-from records.domain import actions
-from records.domain.parsing import parse
+from records.domain.documents.validation import Need
+from records.domain.input import actions
+from records.domain.input.parsing import parse
 from records.domain.problems import invalid
 from records.domain.refusals import Forbidden
-from records.domain.validation import Need
 from records.models import Evaluation, Transition, User
 from records.selectors import evaluations, sources
 from records.services import documents, holds, publishing, states

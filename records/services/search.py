@@ -1,6 +1,6 @@
 from django.db.models import Exists, OuterRef
 
-from records.domain import search
+from records.domain.text import search
 from records.models import Evaluation, FilterValue, SearchTerm
 
 

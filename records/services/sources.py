@@ -2,10 +2,10 @@
 
 from datetime import date
 
-from records.domain import actions
-from records.domain.parsing import parse
+from records.domain.input import actions
+from records.domain.input.parsing import parse
+from records.domain.method.sources import SEED_CREDIT, SEED_REVIEWED_ON, SEED_SOURCES
 from records.domain.problems import invalid
-from records.domain.sources import SEED_CREDIT, SEED_REVIEWED_ON, SEED_SOURCES
 from records.models import Action, Finding, Role, Source, SourceCorrection, SourceReview
 from records.selectors import sources
 from records.services import changelog, mail, regeneration

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 
-from records.domain.parsing import parse
+from records.domain.input.parsing import parse
+from records.domain.input.stories import MOST_STORIES, AddStory, CheckStory, Stories
 from records.domain.problems import invalid
 from records.domain.refusals import Conflict
-from records.domain.stories import MOST_STORIES, AddStory, CheckStory, Stories
 from records.models import Action, Evaluation, Role, Story
 from records.selectors import evaluations, ledger, stories
 from records.services import changelog

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 
 import polars as pl
 
+from records.domain.input.secrecy import looks_secret
 from records.domain.problems import Invalid
-from records.domain.secrecy import looks_secret
 from records.tally.labels import MISSING, YES_OR_NO, label, written
 from records.tally.mapping import Verdicts
 from records.tally.readers.source import Block, Source, as_text

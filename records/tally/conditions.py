@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from records.domain.declaration import MAX_ITEMS
+from records.domain.documents.declaration import MAX_ITEMS
 from records.domain.problems import Invalid, invalid
 from records.tally import notes, reasons
 from records.tally.cohorts import Cohort, gather, matched, transitions

@@ -1,6 +1,6 @@
 """How much one tally takes on."""
 
-from records.domain import declaration, document
+from records.domain.documents import declaration, document
 from records.domain.problems import invalid
 
 MAX_BYTES = 2**30

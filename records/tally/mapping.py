@@ -15,8 +15,8 @@ from pydantic import (
     field_validator,
 )
 
-from records.domain import readers
-from records.domain.fields import (
+from records.domain.input import scalars
+from records.domain.input.fields import (
     Choice,
     Count,
     Flag,
@@ -28,7 +28,7 @@ from records.domain.fields import (
     Text,
     refusal,
 )
-from records.domain.parsing import parse
+from records.domain.input.parsing import parse
 from records.domain.problems import invalid
 from records.tally.labels import label, written
 from records.tally.limits import MAX_SERIES
@@ -40,7 +40,7 @@ _MAX_LISTED_ROWS = 1000
 def _label(value: object) -> str:
     if isinstance(value, dict | list):
         raise refusal("invalid", "Give a label as text, a number, true or false.")
-    return written(value) and readers.private_text(written(value))
+    return written(value) and scalars.private_text(written(value))
 
 
 def _word_or(shape: type[BaseModel], words: tuple[str, ...] = ()) -> WrapValidator:
@@ -50,20 +50,20 @@ def _word_or(shape: type[BaseModel], words: tuple[str, ...] = ()) -> WrapValidat
         if isinstance(value, dict | shape):
             return shape.model_validate(value)
         if not words:
-            return readers.text(_label(value))
-        if readers.fold(value) in words:
-            return readers.fold(value)
+            return scalars.text(_label(value))
+        if scalars.fold(value) in words:
+            return scalars.fold(value)
         raise refusal("invalid", f"Give {' or '.join(words)}, or a column and its labels.")
 
     return WrapValidator(choose)
 
 
 def _id(value: object, _: ValidatorFunctionWrapHandler) -> Any:
-    if readers.fold(value) == "row":
+    if scalars.fold(value) == "row":
         return "row"
     if not isinstance(value, list) or not 1 <= len(value) <= _MAX_ID_COLUMNS:
         raise refusal("invalid", 'Give a list of columns, such as ["id"], or "row".')
-    return [readers.private_text(name) for name in value]
+    return [scalars.private_text(name) for name in value]
 
 
 def _codec(name: str) -> str:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from pydantic_core import PydanticCustomError
 
-from records.domain import readers
-from records.domain.matching import slug
+from records.domain.input import scalars
+from records.domain.text.matching import slug
 from records.tally.cells import Unclear
 from records.tally.labels import label, written
 
@@ -34,10 +34,10 @@ class Names:
             if len(self._names) == self._limit:
                 raise Unclear(f"is one {self._noun} too many. The limit is {self._limit}.")
             try:
-                name = readers.title(written(value))
+                name = scalars.title(written(value))
             except PydanticCustomError as error:
                 raise Unclear(f"cannot name a {self._noun}. {error.message()}") from None
-            if name.lower() == readers.UNDISCLOSED:
+            if name.lower() == scalars.UNDISCLOSED:
                 raise Unclear(f"cannot name a {self._noun}. Describe it in your own words.")
             self._numbers[label(value)] = len(self._names)
             self._names.append(name)

@@ -4,7 +4,7 @@ from collections import Counter
 
 import polars as pl
 
-from records.domain.secrecy import looks_secret
+from records.domain.input.secrecy import looks_secret
 from records.tally.cells import is_blank
 from records.tally.readers.source import as_text
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import polars as pl
 
+from records.domain.input.secrecy import looks_secret
 from records.domain.problems import Invalid
-from records.domain.secrecy import looks_secret
 from records.tally import readers, suggestions
 from records.tally.labels import BLANKS, MISSING, YES_OR_NO, label, written
 from records.tally.limits import MAX_CONDITIONS

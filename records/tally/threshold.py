@@ -8,7 +8,7 @@ from fractions import Fraction
 import polars as pl
 from pydantic_core import PydanticCustomError
 
-from records.domain import readers
+from records.domain.input import scalars
 from records.domain.problems import invalid
 from records.tally.examples import Examples, Group
 from records.tally.truth import CONTROL
@@ -48,7 +48,7 @@ def settle(examples: Examples) -> Threshold:
         )
         raise invalid("/false_positive_rate", "too_few_controls", detail)
     try:
-        value = readers.number(scores.sort(descending=mapping.operator == ">")[allowed])
+        value = scalars.number(scores.sort(descending=mapping.operator == ">")[allowed])
     except PydanticCustomError:
         detail = "At this rate the threshold would be infinite, or too large for a record to hold."
         raise invalid("/false_positive_rate", "infinite_threshold", detail) from None

@@ -2,7 +2,8 @@ from typing import Any
 
 from django import template
 
-from records.domain import bases, claims
+from records.domain.documents import bases
+from records.domain.method import claims
 from records.models import Evaluation, Transition, User
 from records.selectors import desk, records, threads
 from records.services import holds

@@ -9,11 +9,12 @@ from django.template.loader import render_to_string
 from django.utils import dateformat, timezone
 from django.utils.html import format_html
 
-from records.domain import bases, diff, formatting, labels, sentences
-from records.domain.document import Document
-from records.domain.export import Json
-from records.domain.formats import Change, Export, Result
-from records.domain.readers import REDACTED
+from records.domain.documents import bases, diff
+from records.domain.documents.document import Document
+from records.domain.exports.export import Json
+from records.domain.exports.formats import Change, Export, Result
+from records.domain.input.scalars import REDACTED
+from records.domain.wording import formatting, labels, sentences
 from records.web import charts
 from records.web.public import comparison as differences
 from records.web.public import presenters, uncounted

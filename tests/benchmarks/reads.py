@@ -18,7 +18,7 @@ from pathlib import Path
 
 import httpx
 
-from records.domain.examples import example
+from records.domain.documents.examples import example
 from tests.servers import Process, free_port, new_installation
 
 ROUNDS = 3

@@ -23,7 +23,7 @@ BATCH = 500
 
 
 def varied_document(rng, conditions=None):
-    from records.domain.examples import example
+    from records.domain.documents.examples import example
 
     def words(count):
         return " ".join(rng.choices(WORDS, cum_weights=WORD_WEIGHTS, k=count)).capitalize()
@@ -84,8 +84,8 @@ def _publish(documents, reporter, editor):
     from django.db.models import OuterRef, Subquery
 
     from records import models
-    from records.domain.digests import figures_sha256, results_sha256
-    from records.domain.export import freeze
+    from records.domain.exports.export import freeze
+    from records.domain.ledger.digests import figures_sha256, results_sha256
     from records.selectors import ledger, sources
     from records.services import exports
 
@@ -157,7 +157,7 @@ def _publish(documents, reporter, editor):
 
 
 def _index(records):
-    from records.domain import search
+    from records.domain.text import search
     from records.models import SearchTerm
     from records.selectors import sources
     from records.services import bulk
@@ -185,7 +185,7 @@ def live_in():
     from django.db import connection
     from django.test import Client
 
-    from records.domain.examples import example
+    from records.domain.documents.examples import example
     from records.selectors import ledger
     from records.services import notices, reports
     from tests.newsroom import READER, Newsroom

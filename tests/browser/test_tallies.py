@@ -7,7 +7,7 @@ from contextlib import suppress
 import pytest
 from playwright.sync_api import expect
 
-from records.domain.examples import example
+from records.domain.documents.examples import example
 from tests.browser.checks import assert_sound
 from tests.servers import new_installation
 from tests.tally.files import RESULTS

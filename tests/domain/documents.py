@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from records.domain.examples import example
-from records.domain.validation import Need, examine
+from records.domain.documents.examples import example
+from records.domain.documents.validation import Need, examine
 
 PUBLISHER = {"name": "The register", "corrections_contact": None, "licence": None}
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from records.domain.examples import example
+from records.domain.documents.examples import example
 from tests.domain.documents import edited
 
 

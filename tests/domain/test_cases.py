@@ -1,8 +1,8 @@
 import pytest
 
-from records.domain.digests import canonical
-from records.domain.export import calculate
-from records.domain.validation import Need, validate
+from records.domain.documents.validation import Need, validate
+from records.domain.exports.export import calculate
+from records.domain.ledger.digests import canonical
 from tests.domain.documents import PUBLISHER, as_typed, at, cases, edited, problems
 
 

@@ -7,11 +7,12 @@ from hypothesis import strategies as st
 from jsonschema import validate
 from statsmodels.stats.proportion import proportion_confint
 
-from records.domain import claims, figures, uncounted_sentences
-from records.domain.examples import example
-from records.domain.export import calculate
-from records.domain.schemas import export_schema
-from records.domain.validation import Need
+from records.domain.documents.examples import example
+from records.domain.documents.validation import Need
+from records.domain.exports.export import calculate
+from records.domain.exports.schemas import export_schema
+from records.domain.method import claims, figures
+from records.domain.wording import uncounted_sentences
 from tests.domain.documents import PUBLISHER, cases, edited, problems
 
 

@@ -1,10 +1,10 @@
 import pytest
 
-from records.domain.diff import changes, moved_rates, must_be_correction
-from records.domain.examples import example
-from records.domain.labels import describe_change
-from records.domain.metrics import results
-from records.domain.validation import Need, validate
+from records.domain.documents.diff import changes, moved_rates, must_be_correction
+from records.domain.documents.examples import example
+from records.domain.documents.validation import Need, validate
+from records.domain.method.metrics import results
+from records.domain.wording.labels import describe_change
 from tests.domain.documents import edited
 
 FIRST = "/conditions/0"

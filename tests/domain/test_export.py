@@ -4,13 +4,13 @@ from datetime import datetime, timedelta, timezone
 import pytest
 from jsonschema import Draft202012Validator
 
-from records.domain.cautions import cautions
-from records.domain.diff import changes
-from records.domain.digests import canonical
-from records.domain.examples import example
-from records.domain.export import build_export, calculate, freeze, timestamp
-from records.domain.redaction import Redactor
-from records.domain.schemas import document_schema, export_schema
+from records.domain.documents.diff import changes
+from records.domain.documents.examples import example
+from records.domain.exports.export import build_export, calculate, freeze, timestamp
+from records.domain.exports.schemas import document_schema, export_schema
+from records.domain.ledger.digests import canonical
+from records.domain.method.cautions import cautions
+from records.domain.text.redaction import Redactor
 from records.services.redaction import OWN_PARTS
 from tests.domain.documents import PUBLISHER, cases, edited
 from tests.newsroom import document

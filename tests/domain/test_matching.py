@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from records.domain.document import FIELDS
-from records.domain.fields import Holds
-from records.domain.matching import Finder
-from records.domain.redaction import FIXED_FIELDS, KEY_FIELDS, Redactor
+from records.domain.documents.document import FIELDS
+from records.domain.input.fields import Holds
+from records.domain.text.matching import Finder
+from records.domain.text.redaction import FIXED_FIELDS, KEY_FIELDS, Redactor
 
 NAME = "Zoë O’Field"
 

@@ -5,7 +5,7 @@ from hashlib import sha256
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
-from records.domain import checkpoint, merkle
+from records.domain.ledger import checkpoint, merkle
 from tests.outside import OUTSIDE, needs
 
 LEAVES = [b"leaf %d" % number for number in range(40)]

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from records.domain.examples import example
-from records.domain.intervals import wilson
-from records.domain.metrics import projection, results
-from records.domain.validation import Need, examine, validate
+from records.domain.documents.examples import example
+from records.domain.documents.validation import Need, examine, validate
+from records.domain.method.intervals import wilson
+from records.domain.method.metrics import projection, results
 from tests.domain.documents import edited
 
 SEEDED = settings(derandomize=True, max_examples=200, deadline=None)

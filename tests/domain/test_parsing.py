@@ -2,8 +2,8 @@ from typing import Literal
 
 import pytest
 
-from records.domain.fields import Choice, Flag, PrivateText, Shape, Text
-from records.domain.parsing import MAX_BODY_BYTES, parse, parse_json
+from records.domain.input.fields import Choice, Flag, PrivateText, Shape, Text
+from records.domain.input.parsing import MAX_BODY_BYTES, parse, parse_json
 from records.domain.problems import Invalid
 
 

@@ -2,9 +2,9 @@ from datetime import date
 
 import pytest
 
-from records.domain import plans
-from records.domain.examples import example
-from records.domain.validation import Need
+from records.domain.documents.examples import example
+from records.domain.documents.validation import Need
+from records.domain.method import plans
 from tests.domain.documents import as_planned, edited, problems
 
 

@@ -1,8 +1,8 @@
 import pytest
 
+from records.domain.documents.validation import Need, validate
+from records.domain.input.secrecy import holds_secret, looks_secret
 from records.domain.problems import Invalid
-from records.domain.secrecy import holds_secret, looks_secret
-from records.domain.validation import Need, validate
 from tests.domain.documents import edited
 
 

@@ -1,7 +1,7 @@
 import pytest
 
+from records.domain.documents.validation import Need, validate
 from records.domain.problems import Invalid
-from records.domain.validation import Need, validate
 from tests.newsroom import document
 
 COUNT, VALUE = "/conditions/0/counts/tn", "/threshold/value"

@@ -4,7 +4,7 @@ import itertools
 import pandas
 import pytest
 
-from records.domain import spreadsheet
+from records.domain.exports import spreadsheet
 
 
 def read(*rows):

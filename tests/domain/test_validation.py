@@ -6,12 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
-from records.domain.digests import canonical
-from records.domain.examples import example
-from records.domain.export import calculate
+from records.domain.documents.examples import example
+from records.domain.documents.validation import Need, document_from, examine, missing, validate
+from records.domain.exports.export import calculate
+from records.domain.exports.schemas import document_schema
+from records.domain.ledger.digests import canonical
 from records.domain.problems import Invalid
-from records.domain.schemas import document_schema
-from records.domain.validation import Need, document_from, examine, missing, validate
 from tests.domain.documents import PUBLISHER, as_typed, at, edited, pointers, problems
 
 FIRST = "/conditions/0"

@@ -1,10 +1,10 @@
 import pytest
 
-from records.domain.document import FIELDS
-from records.domain.examples import example
-from records.domain.formatting import count, percent, points
-from records.domain.labels import describe, show
-from records.domain.schemas import document_schema
+from records.domain.documents.document import FIELDS
+from records.domain.documents.examples import example
+from records.domain.exports.schemas import document_schema
+from records.domain.wording.formatting import count, percent, points
+from records.domain.wording.labels import describe, show
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ from tests.servers import Redis, new_installation, wait_for
 RECORDS = 2 * BATCH + 1
 PUBLISH = f"""
 from django.db import transaction
-from records.domain.examples import example
+from records.domain.documents.examples import example
 from records.models import Interface, User
 from records.services import drafting, review
 from records.services.actors import Actor

@@ -5,7 +5,7 @@ import signal
 import time
 from datetime import UTC, datetime, timedelta
 
-from records.domain.examples import example
+from records.domain.documents.examples import example
 from tests.faults.publishing import ledger
 from tests.mail_server import MailServer
 from tests.servers import is_listening, new_installation, wait_for

@@ -15,7 +15,7 @@ from tests.tally.files import COUNTS, CSV, SERIES
 
 # More than the system's buffers will take on behalf of a reader who has stalled.
 PUBLISH_8_MB = """
-from records.domain.examples import example
+from records.domain.documents.examples import example
 from records.models import Interface, User
 from records.selectors import records
 from records.services import drafting, review

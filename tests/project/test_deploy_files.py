@@ -5,7 +5,7 @@ import re
 import yaml
 
 from dnwm.http.middleware import UPLOAD_PATHS
-from records.domain.parsing import MAX_EXPORT_BYTES
+from records.domain.input.parsing import MAX_EXPORT_BYTES
 from tests.manual import PAGES, ROOT
 
 DEPLOY = ROOT / "deploy"

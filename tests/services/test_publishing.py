@@ -181,7 +181,7 @@ def test_a_note_on_a_record_under_correction_leaks_nothing_of_the_draft(newsroom
 
 def test_a_later_export_copies_the_published_results(newsroom, monkeypatch):
     record = newsroom.publish()
-    monkeypatch.setattr("records.domain.metrics.results", lambda document: [])
+    monkeypatch.setattr("records.domain.method.metrics.results", lambda document: [])
     newsroom.act(notices.add_note, record, text="After an upgrade.")
     assert newsroom.export(record)["results"][0]["detection_rate"]["value"] == 0.6
 

@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from records.domain import export as format_
+from records.domain.exports import export as format_
 from records.domain.refusals import Conflict
 from records.models import Job, SearchTerm
 from records.selectors import ledger, sources

@@ -13,8 +13,8 @@ from django.test import Client
 from django.utils import timezone
 
 from records.domain.problems import Invalid
-from records.domain.redaction import FIXED_FIELDS
 from records.domain.refusals import Refused
+from records.domain.text.redaction import FIXED_FIELDS
 from records.models import Evaluation, Hold, Job
 from records.selectors import evaluations, texts
 from records.services import (

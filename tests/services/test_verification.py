@@ -7,9 +7,9 @@ import pytest
 from django.db import connection
 from django.db.models import F
 
-from records.domain import metrics
-from records.domain.digests import canonical, figures_sha256, results_sha256
-from records.domain.merkle import Frontier
+from records.domain.ledger.digests import canonical, figures_sha256, results_sha256
+from records.domain.ledger.merkle import Frontier
+from records.domain.method import metrics
 from records.models import (
     ChangeLogEntry,
     Checkpoint,

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from records.domain.documents.validation import Need, validate
 from records.domain.problems import Invalid
-from records.domain.validation import Need, validate
 from records.tally.engine import tally
 from records.tally.mapping import parse_mapping
 from tests.outside import OUTSIDE

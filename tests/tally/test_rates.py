@@ -7,8 +7,8 @@ from fractions import Fraction
 import pytest
 from sklearn.metrics import roc_curve
 
+from records.domain.documents.validation import Need, document_from, validate
 from records.domain.problems import Invalid
-from records.domain.validation import Need, document_from, validate
 from records.tally.mapping import parse_mapping
 from tests.tally.files import SERIES, delimited, refusal, run
 

@@ -9,12 +9,12 @@ from rest_framework.request import Request
 from records.api.parsers import ExportParser
 from records.api.responses import JSON
 from records.api.views.base import ViewSet
-from records.domain import formats
-from records.domain.digests import canonical
-from records.domain.document import Document
-from records.domain.export import calculate
-from records.domain.formats import Publisher
-from records.domain.validation import document_from
+from records.domain.documents.document import Document
+from records.domain.documents.validation import document_from
+from records.domain.exports import formats
+from records.domain.exports.export import calculate
+from records.domain.exports.formats import Publisher
+from records.domain.ledger.digests import canonical
 
 
 class CalculatorViewSet(ViewSet):

@@ -22,8 +22,8 @@ from records.api.pagination import NEXT, next_url
 from records.api.responses import etag
 from records.api.serializers import NullIfBlankField, TimestampField
 from records.api.views.base import PublicView
-from records.domain import spreadsheet
-from records.domain.fields import Choice
+from records.domain.exports import spreadsheet
+from records.domain.input.fields import Choice
 from records.selectors import corrections, ledger
 from records.selectors.paging import walk
 

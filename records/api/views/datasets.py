@@ -10,7 +10,7 @@ from records.api import queries
 from records.api.openapi import LINK
 from records.api.responses import absolute_url, etag
 from records.api.views.base import PublicView
-from records.domain import dataset, spreadsheet
+from records.domain.exports import dataset, spreadsheet
 from records.selectors import ledger, records
 from records.selectors.records import Stored
 

@@ -15,9 +15,9 @@ from records.api.permissions import IsEditor, IsReporter, actor, permitted
 from records.api.serializers import EvaluationSerializer, RedactionPreviewSerializer
 from records.api.views.base import ViewSet
 from records.api.views.evaluations import evaluation_response
-from records.domain import actions
-from records.domain.fields import Slug
-from records.domain.parsing import parse
+from records.domain.input import actions
+from records.domain.input.fields import Slug
+from records.domain.input.parsing import parse
 from records.models import Evaluation, Transition
 from records.selectors import desk
 from records.services import drafting, holds, notices, redaction, review

@@ -14,7 +14,7 @@ from records.api.problems import PreconditionRequired
 from records.api.responses import absolute_url
 from records.api.serializers import EvaluationSerializer, RevisionSerializer
 from records.api.views.base import ViewSet
-from records.domain.document import Document
+from records.domain.documents.document import Document
 from records.models import Evaluation
 from records.selectors import evaluations
 from records.services import drafting

@@ -11,7 +11,7 @@ from records.api.pagination import url_with
 from records.api.responses import JSON, export_response, json_page
 from records.api.serializers import ChangesSerializer, ProofSerializer
 from records.api.views.base import PublicView
-from records.domain import formats
+from records.domain.exports import formats
 from records.selectors import ledger
 
 TEXT = "text/plain; charset=utf-8"

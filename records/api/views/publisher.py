@@ -9,8 +9,8 @@ from rest_framework.serializers import CharField, IntegerField, ListField, Seria
 
 from records.api.permissions import IsAdmin, actor
 from records.api.views.base import ViewSet
-from records.domain import actions
-from records.domain.publisher import PublisherDetails
+from records.domain.input import actions
+from records.domain.input.publisher import PublisherDetails
 from records.selectors.publisher import details
 from records.services import redaction
 from records.services.publisher import change

@@ -9,7 +9,8 @@ from records.api.pagination import next_url
 from records.api.responses import JSON, absolute_url, etag, export_response, json_page
 from records.api.serializers import ExportPageSerializer, FindingsSerializer
 from records.api.views.base import PublicView
-from records.domain import findings, formats
+from records.domain.exports import formats
+from records.domain.wording import findings
 from records.selectors import present, records
 
 

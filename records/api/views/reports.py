@@ -21,7 +21,7 @@ from records.api.serializers import (
 )
 from records.api.views.base import ViewSet
 from records.clients import client_address
-from records.domain import actions
+from records.domain.input import actions
 from records.models import Interface
 from records.selectors import reports
 from records.services.actors import Actor

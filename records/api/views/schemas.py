@@ -11,7 +11,7 @@ from drf_spectacular.utils import extend_schema
 from records.api import openapi
 from records.api.responses import JSON
 from records.api.views.base import PublicView
-from records.domain.schemas import document_schema, export_schema
+from records.domain.exports.schemas import document_schema, export_schema
 
 OBJECT = {"type": "object"}
 JSON_SCHEMA = "application/schema+json"

@@ -18,7 +18,7 @@ from records.api.serializers import (
     SourceSerializer,
 )
 from records.api.views.base import ViewSet
-from records.domain import actions
+from records.domain.input import actions
 from records.selectors import sources
 from records.services import redaction
 from records.services.sources import add, correct, log_review

@@ -12,7 +12,7 @@ from records.api import queries
 from records.api.openapi import refusal
 from records.api.permissions import IsReporter, actor
 from records.api.views.base import ViewSet
-from records.domain.stories import CheckStory, Stories
+from records.domain.input.stories import CheckStory, Stories
 from records.models import Story
 from records.selectors import evaluations
 from records.selectors.stories import unchecked, urls

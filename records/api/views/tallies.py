@@ -21,8 +21,8 @@ from records.api.permissions import IsReporter, actor
 from records.api.responses import absolute_url
 from records.api.serializers import FieldErrorSerializer, TimestampField
 from records.api.views.base import ViewSet
-from records.domain.document import Condition
-from records.domain.parsing import MAX_BODY_BYTES
+from records.domain.documents.document import Condition
+from records.domain.input.parsing import MAX_BODY_BYTES
 from records.domain.problems import invalid
 from records.models import Interface, Role
 from records.selectors import tallies

@@ -15,7 +15,7 @@ from records.api.serializers import (
 )
 from records.api.views.base import ViewSet
 from records.api.views.evaluations import evaluation_response
-from records.domain import actions
+from records.domain.input import actions
 from records.models import Transition
 from records.selectors import evaluations, threads
 from records.services import comments, previews

@@ -7,11 +7,11 @@ from typing import Any, cast
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
-from records.domain.export import calculate
-from records.domain.formats import Publisher
-from records.domain.parsing import MAX_EXPORT_BYTES, parse_json_or_export
+from records.domain.documents.validation import document_from
+from records.domain.exports.export import calculate
+from records.domain.exports.formats import Publisher
+from records.domain.input.parsing import MAX_EXPORT_BYTES, parse_json_or_export
 from records.domain.problems import Invalid
-from records.domain.validation import document_from
 
 
 class Command(BaseCommand):

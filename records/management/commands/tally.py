@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from records.domain.parsing import MAX_BODY_BYTES, parse_json
+from records.domain.input.parsing import MAX_BODY_BYTES, parse_json
 from records.domain.problems import Invalid
 from records.tally.engine import tally
 from records.tally.mapping import parse_mapping

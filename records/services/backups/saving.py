@@ -16,7 +16,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 from django.utils import timezone
 
-from records.domain.export import timestamp
+from records.domain.exports.export import timestamp
 from records.models import Heartbeat
 from records.selectors import signing_key
 from records.selectors.snapshot import snapshot

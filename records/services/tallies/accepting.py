@@ -3,10 +3,10 @@
 from collections import Counter
 from typing import Any, Literal
 
-from records.domain.counts import Unresolved
-from records.domain.document import Condition
-from records.domain.fields import UNDISCLOSED, Count, Flag, Shape, Slug, Text
-from records.domain.parsing import parse
+from records.domain.documents.counts import Unresolved
+from records.domain.documents.document import Condition
+from records.domain.input.fields import UNDISCLOSED, Count, Flag, Shape, Slug, Text
+from records.domain.input.parsing import parse
 from records.domain.problems import invalid
 from records.domain.refusals import Conflict
 from records.models import Evaluation, State

@@ -7,8 +7,8 @@ signed results and addresses, where a redacted name would live on.
 import re
 from collections.abc import Callable, Sequence
 
-from records.domain.document import DESCRIPTION, Condition, Document, only
-from records.domain.keys import unused_keys
+from records.domain.documents.document import DESCRIPTION, Condition, Document, only
+from records.domain.documents.keys import unused_keys
 from records.tally.labels import label
 
 # What an evaluator writes about a condition. A tally finds out about the controls for itself.

@@ -9,8 +9,8 @@ from django.core.files import File
 from django.db import transaction
 from pydantic import Field
 
-from records.domain.fields import Shape, Text
-from records.domain.parsing import parse, parse_json
+from records.domain.input.fields import Shape, Text
+from records.domain.input.parsing import parse, parse_json
 from records.domain.problems import Invalid, Problem, invalid
 from records.domain.refusals import Conflict
 from records.models import Interface, Job, Role, Tally

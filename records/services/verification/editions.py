@@ -7,12 +7,12 @@ from typing import Any
 
 from django.db.models import Count, F, Max, Q, QuerySet
 
-from records.domain import search
-from records.domain.audit import Audit
-from records.domain.cautions import SOURCE_CHANGED
-from records.domain.counts import COUNTS
-from records.domain.digests import figures_sha256
-from records.domain.export import timestamp
+from records.domain.documents.counts import COUNTS
+from records.domain.exports.export import timestamp
+from records.domain.ledger.audit import Audit
+from records.domain.ledger.digests import figures_sha256
+from records.domain.method.cautions import SOURCE_CHANGED
+from records.domain.text import search
 from records.models import (
     Action,
     ChangeLogEntry,

@@ -5,8 +5,8 @@ from typing import Any
 
 from django.db.models import Max
 
-from records.domain import checkpoint
-from records.domain.audit import Audit
+from records.domain.ledger import checkpoint
+from records.domain.ledger.audit import Audit
 from records.models import Checkpoint, Installation, LedgerEntry, triggers
 from records.selectors import ledger, signing_key
 from records.selectors.snapshot import snapshot

@@ -11,9 +11,10 @@ from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import urlopen
 
-from records.domain import bases, checkpoint, merkle
-from records.domain.audit import Audit
-from records.domain.digests import canonical
+from records.domain.documents import bases
+from records.domain.ledger import checkpoint, merkle
+from records.domain.ledger.audit import Audit
+from records.domain.ledger.digests import canonical
 from records.services.verification import Verdict
 
 LIST_PAGE = 200

@@ -13,7 +13,7 @@ from typing import Protocol, cast
 import polars as pl
 from pydantic_core import PydanticCustomError
 
-from records.domain import readers
+from records.domain.input import scalars
 from records.domain.problems import invalid
 from records.tally.limits import MAX_FILES, Budget
 from records.tally.readers import text
@@ -47,7 +47,7 @@ def open_all(files: Mapping[str, Path], encoding: str | None = None) -> dict[str
         raise invalid("/files", "out_of_range", f"Give from 1 to {MAX_FILES} files.")
     for name in files:
         try:
-            readers.text(name)
+            scalars.text(name)
         except PydanticCustomError as error:
             detail = f"A file's name cannot go in a record. {error.message()}"
             raise invalid("/files", "invalid", detail) from None

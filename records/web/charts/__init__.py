@@ -3,7 +3,7 @@
 import font_source_sans_pro
 import resvg_py
 
-from records.domain.formats import Export
+from records.domain.exports.formats import Export
 from records.domain.refusals import NotFound
 from records.web.charts import lengths, pairs, precision, rates, standalone
 from records.web.charts.chart import Chart

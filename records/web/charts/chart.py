@@ -7,10 +7,10 @@ from typing import Literal
 
 from django.utils.safestring import SafeString, mark_safe
 
-from records.domain import sentences
-from records.domain.document import Condition
-from records.domain.formats import Export, Rate, Result
-from records.domain.formatting import percent
+from records.domain.documents.document import Condition
+from records.domain.exports.formats import Export, Rate, Result
+from records.domain.wording import sentences
+from records.domain.wording.formatting import percent
 from records.web.charts.canvas import Canvas
 from records.web.public.presenters import ranges
 

@@ -4,13 +4,14 @@ from math import floor, log10
 
 from django.core.paginator import Paginator
 
-from records.domain import labels, metrics
-from records.domain.counts import COHORT_COUNTS, QUARTILES, LengthBand, TokenLengths
-from records.domain.document import Condition
-from records.domain.formats import Export
-from records.domain.formatting import count
-from records.domain.sentences import name_of
-from records.domain.shown import as_shown
+from records.domain.documents.counts import COHORT_COUNTS, QUARTILES, LengthBand, TokenLengths
+from records.domain.documents.document import Condition
+from records.domain.exports.formats import Export
+from records.domain.exports.shown import as_shown
+from records.domain.method import metrics
+from records.domain.wording import labels
+from records.domain.wording.formatting import count
+from records.domain.wording.sentences import name_of
 from records.web.charts import rates
 from records.web.charts.canvas import TEXT, Canvas
 from records.web.charts.chart import (

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from records.domain.document import Condition
-from records.domain.formats import Export
-from records.domain.formatting import count
-from records.domain.sentences import name_of, partly_paired
+from records.domain.documents.document import Condition
+from records.domain.exports.formats import Export
+from records.domain.wording.formatting import count
+from records.domain.wording.sentences import name_of, partly_paired
 from records.web.charts.canvas import Canvas
 from records.web.charts.chart import Chart, Key, name_cell, outcomes, subset
 

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from math import log10
 from typing import Any
 
-from records.domain import metrics
-from records.domain.document import Condition
-from records.domain.formats import Export, Result
-from records.domain.formatting import expected, percent
-from records.domain.sentences import name_of, prevalence_in_words, span
-from records.domain.shown import as_shown
+from records.domain.documents.document import Condition
+from records.domain.exports.formats import Export, Result
+from records.domain.exports.shown import as_shown
+from records.domain.method import metrics
+from records.domain.wording.formatting import expected, percent
+from records.domain.wording.sentences import name_of, prevalence_in_words, span
 from records.web.charts.canvas import Canvas
 from records.web.charts.chart import (
     Cell,

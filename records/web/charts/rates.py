@@ -4,8 +4,8 @@ from typing import Literal
 
 from django.utils.safestring import SafeString
 
-from records.domain.formats import Export, Rate
-from records.domain.sentences import name_of
+from records.domain.exports.formats import Export, Rate
+from records.domain.wording.sentences import name_of
 from records.web.charts.canvas import TEXT, Canvas
 from records.web.charts.chart import (
     PERCENT_TICKS,

@@ -2,9 +2,9 @@
 
 from html import escape
 
-from records.domain import sentences
-from records.domain.export import LIMITS
-from records.domain.formats import Export
+from records.domain.exports.export import LIMITS
+from records.domain.exports.formats import Export
+from records.domain.wording import sentences
 from records.web.charts import lettering
 from records.web.charts.canvas import SMALL, TEXT, TONES, Canvas
 from records.web.charts.chart import Chart

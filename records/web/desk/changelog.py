@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
-from records.domain import spreadsheet
+from records.domain.exports import spreadsheet
 from records.models import ChangeLogEntry, Evaluation, Role
 from records.selectors import changelog, desk, evaluations
 from records.web.desk.forms import LogFilter

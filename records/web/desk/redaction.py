@@ -10,7 +10,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.debug import sensitive_post_parameters
 
-from records.domain import labels
+from records.domain.wording import labels
 from records.models import (
     ChangeLogEntry,
     Correction,

@@ -6,11 +6,12 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from records.domain import bases, diff, labels
-from records.domain.document import CONTEXT_GROUPS
-from records.domain.formats import Export
+from records.domain.documents import bases, diff
+from records.domain.documents.document import CONTEXT_GROUPS
+from records.domain.documents.validation import Need
+from records.domain.exports.formats import Export
 from records.domain.problems import Invalid
-from records.domain.validation import Need
+from records.domain.wording import labels
 from records.models import Evaluation, Role, Transition
 from records.selectors import evaluations, revisions, sources
 from records.services import documents, drafting, holds, review

@@ -8,13 +8,13 @@ from typing import Any
 from django.core import signing
 from django.http import QueryDict
 
-from records.domain import bases, pairing
-from records.domain.completeness import missing
-from records.domain.declaration import MAX_ITEMS
-from records.domain.document import CONTEXT_GROUPS, DESCRIPTION, FIELDS, MAX_CONDITIONS
-from records.domain.fields import UNDISCLOSED
-from records.domain.labels import item_noun, path_of
-from records.domain.validation import Need, examine
+from records.domain.documents import bases, pairing
+from records.domain.documents.completeness import missing
+from records.domain.documents.declaration import MAX_ITEMS
+from records.domain.documents.document import CONTEXT_GROUPS, DESCRIPTION, FIELDS, MAX_CONDITIONS
+from records.domain.documents.validation import Need, examine
+from records.domain.input.fields import UNDISCLOSED
+from records.domain.wording.labels import item_noun, path_of
 from records.web.editor import pasting
 from records.web.editor.form_data import GRID, FormData, by_key
 

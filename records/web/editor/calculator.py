@@ -8,10 +8,10 @@ from django.shortcuts import render
 from django.utils.http import content_disposition_header
 from django.views.decorators.csrf import csrf_exempt
 
-from records.domain.examples import example
-from records.domain.export import Json, calculate
-from records.domain.formats import Export
-from records.domain.keys import unused_keys, with_keys
+from records.domain.documents.examples import example
+from records.domain.documents.keys import unused_keys, with_keys
+from records.domain.exports.export import Json, calculate
+from records.domain.exports.formats import Export
 from records.domain.problems import Invalid, Problem
 from records.domain.refusals import NotFound
 from records.selectors import publisher

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any, TypedDict
 
-from records.domain.bases import KEYED_LISTS
+from records.domain.documents.bases import KEYED_LISTS
 from records.domain.problems import Problem
 from records.models import Evaluation
 from records.selectors import evaluations

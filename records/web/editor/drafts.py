@@ -11,11 +11,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from records.domain import bases
-from records.domain.keys import unused_keys, with_keys
+from records.domain.documents import bases
+from records.domain.documents.keys import unused_keys, with_keys
+from records.domain.documents.validation import Need, examine, missing
 from records.domain.problems import Invalid
 from records.domain.refusals import Conflict, Stale
-from records.domain.validation import Need, examine, missing
 from records.models import Evaluation, Revision, Role, State, Transition
 from records.selectors import evaluations, revisions, sources
 from records.services import drafting

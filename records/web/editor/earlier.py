@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
-from records.domain import labels
-from records.domain.bases import ILLUSTRATIVE
-from records.domain.document import CONTEXT_GROUPS
-from records.domain.fields import UNDISCLOSED
-from records.domain.readers import REDACTED
-from records.domain.validation import Need, examine
+from records.domain.documents.bases import ILLUSTRATIVE
+from records.domain.documents.document import CONTEXT_GROUPS
+from records.domain.documents.validation import Need, examine
+from records.domain.input.fields import UNDISCLOSED
+from records.domain.input.scalars import REDACTED
+from records.domain.wording import labels
 from records.models import Evaluation, State
 from records.selectors import evaluations, records
 from records.web.editor.buttons import Outcome

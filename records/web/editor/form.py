@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 
-from records.domain import bases, labels
-from records.domain.document import CONTEXT_GROUPS
+from records.domain.documents import bases
+from records.domain.documents.document import CONTEXT_GROUPS
+from records.domain.documents.validation import Need, examine, missing
 from records.domain.problems import Problem
-from records.domain.validation import Need, examine, missing
+from records.domain.wording import labels
 from records.web.editor import sharing, uncounted
 from records.web.editor.buttons import Outcome, undisclosable
 from records.web.editor.form_data import FormData, by_key

@@ -9,11 +9,11 @@ from typing import Any
 from django.core.exceptions import BadRequest
 from django.http import QueryDict
 
-from records.domain.bases import KEYED_LISTS, keyed_items
-from records.domain.counts import COUNTS
-from records.domain.declaration import MAX_ITEMS
-from records.domain.document import FIELDS, MAX_CONDITIONS
-from records.domain.labels import path_of
+from records.domain.documents.bases import KEYED_LISTS, keyed_items
+from records.domain.documents.counts import COUNTS
+from records.domain.documents.declaration import MAX_ITEMS
+from records.domain.documents.document import FIELDS, MAX_CONDITIONS
+from records.domain.wording.labels import path_of
 
 FormData = dict[str, Any]
 

@@ -4,10 +4,10 @@ import json
 from difflib import SequenceMatcher
 from typing import Any
 
-from records.domain import labels
-from records.domain.bases import KEYED_LISTS, keyed_items
-from records.domain.keys import unused_keys
+from records.domain.documents.bases import KEYED_LISTS, keyed_items
+from records.domain.documents.keys import unused_keys
 from records.domain.problems import Problem
+from records.domain.wording import labels
 from records.web.editor.form_data import FormData, by_key, without_blanks
 
 # What to say beside each field that both changed, by its pointer in the merged answers.

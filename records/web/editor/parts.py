@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 from django.forms.utils import flatatt
 from django.utils.text import Truncator
 
-from records.domain import labels
-from records.domain.bases import UNCOUNTED, is_plan
-from records.domain.document import DESCRIPTION, FIELDS
-from records.domain.fields import UNDISCLOSED
-from records.domain.readers import MAX_TEXT
-from records.domain.secrecy import holds_secret
+from records.domain.documents.bases import UNCOUNTED, is_plan
+from records.domain.documents.document import DESCRIPTION, FIELDS
+from records.domain.input.fields import UNDISCLOSED
+from records.domain.input.scalars import MAX_TEXT
+from records.domain.input.secrecy import holds_secret
+from records.domain.wording import labels
 from records.web.editor.earlier import NAMED
 from records.web.editor.form_data import leaves, without_blanks
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from io import StringIO
 from itertools import chain
 
-from records.domain import labels
-from records.domain.counts import COUNTS
-from records.domain.document import DESCRIPTION, MAX_CONDITIONS
+from records.domain.documents.counts import COUNTS
+from records.domain.documents.document import DESCRIPTION, MAX_CONDITIONS
+from records.domain.wording import labels
 from records.web.editor.form_data import GRID, FormData, without_blanks
 
 _COUNT_HEADINGS = {

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from django.http import QueryDict
 
-from records.domain import pairing
-from records.domain.document import DESCRIPTION, DOCUMENT, FIELDS
-from records.domain.labels import path_of
+from records.domain.documents import pairing
+from records.domain.documents.document import DESCRIPTION, DOCUMENT, FIELDS
+from records.domain.documents.validation import Need, examine
 from records.domain.problems import Problem
-from records.domain.validation import Need, examine
+from records.domain.wording.labels import path_of
 from records.web.editor.form_data import FormData, by_key
 
 # These tell one condition from another.

@@ -7,8 +7,8 @@ from typing import Self
 from django.core import signing
 from django.core.exceptions import BadRequest
 
-from records.domain.document import Document
-from records.domain.keys import with_keys
+from records.domain.documents.document import Document
+from records.domain.documents.keys import with_keys
 from records.models import Evaluation
 from records.web.editor.conflicts import EditConflict
 from records.web.editor.form_data import FormData, to_form_data

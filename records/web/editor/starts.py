@@ -6,12 +6,13 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from records.domain import bases, examples, labels, sequels
-from records.domain.document import DESCRIPTION, Document
-from records.domain.parsing import parse_json
+from records.domain.documents import bases, examples, sequels
+from records.domain.documents.document import DESCRIPTION, Document
+from records.domain.documents.validation import Need, document_from, validate
+from records.domain.input.parsing import parse_json
 from records.domain.problems import Invalid, Problem, invalid
 from records.domain.refusals import Conflict
-from records.domain.validation import Need, document_from, validate
+from records.domain.wording import labels
 from records.models import Evaluation, Role, State
 from records.selectors import evaluations
 from records.services import drafting

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
-from records.domain import bases, labels, readers
-from records.domain.document import CONTEXT_GROUPS
-from records.domain.keys import with_keys
-from records.domain.uncounted_sentences import control_limit
+from records.domain.documents import bases
+from records.domain.documents.document import CONTEXT_GROUPS
+from records.domain.documents.keys import with_keys
+from records.domain.input import scalars
+from records.domain.wording import labels
+from records.domain.wording.uncounted_sentences import control_limit
 from records.web.editor.buttons import mark_rest_undisclosed
 from records.web.editor.form_data import FormData, without_blanks
 
@@ -31,7 +33,7 @@ def prepare(answers: FormData, *, rest_is_undisclosed: bool) -> None:
 
 def limit_for(planned: FormData) -> str:
     try:
-        controls = readers.count(planned.get("controls"))
+        controls = scalars.count(planned.get("controls"))
     except ValueError:
         return ""
     return control_limit(controls) if controls else ""

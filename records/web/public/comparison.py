@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from records.domain import bases, diff, labels, metrics, sentences
-from records.domain.document import Condition, Document
-from records.domain.formats import Change, Result
-from records.domain.formatting import count, percent, points
-from records.domain.validation import Need, missing
+from records.domain.documents import bases, diff
+from records.domain.documents.document import Condition, Document
+from records.domain.documents.validation import Need, missing
+from records.domain.exports.formats import Change, Result
+from records.domain.method import metrics
+from records.domain.wording import labels, sentences
+from records.domain.wording.formatting import count, percent, points
 
 
 @dataclass(frozen=True, slots=True)

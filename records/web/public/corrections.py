@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import linebreaks
 
-from records.domain import bases
+from records.domain.documents import bases
 from records.models import User
 from records.selectors import publisher, reports
 from records.selectors.corrections import KINDS, WITHDRAWAL, Filters, Notice, newest_first, totals

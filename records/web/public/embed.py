@@ -13,12 +13,13 @@ from django.urls import Resolver404, resolve, reverse
 from django.utils.html import format_html
 from django.views.decorators.clickjacking import xframe_options_exempt
 
-from records.domain import bases, sentences
-from records.domain.export import Json
-from records.domain.findings import findings
-from records.domain.formats import Export
+from records.domain.documents import bases
+from records.domain.exports.export import Json
+from records.domain.exports.formats import Export
 from records.domain.problems import Invalid, Problem
 from records.domain.refusals import NotFound
+from records.domain.wording import sentences
+from records.domain.wording.findings import findings
 from records.selectors import present, publisher
 from records.web.public import metadata, selection
 from records.web.public.access import public

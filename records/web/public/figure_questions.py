@@ -5,7 +5,7 @@ from http import HTTPStatus
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from records.domain import figure_questions
+from records.domain.wording import figure_questions
 from records.web.forms import Number, PageForm
 from records.web.outcomes import attempt
 from records.web.public.access import public

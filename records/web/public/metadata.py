@@ -7,9 +7,10 @@ from django.conf import settings
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
-from records.domain import bases, sentences
-from records.domain.export import LIMITS, Json
-from records.domain.formats import Export
+from records.domain.documents import bases
+from records.domain.exports.export import LIMITS, Json
+from records.domain.exports.formats import Export
+from records.domain.wording import sentences
 
 # Inside a script element, HTML's own escapes are not read, and "</script>" would end it.
 _INSIDE_SCRIPT = {ord(char): f"\\u{ord(char):04x}" for char in "<>&"}

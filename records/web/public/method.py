@@ -1,9 +1,9 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from records.domain import figures, metrics
-from records.domain.examples import example
-from records.domain.export import calculate
+from records.domain.documents.examples import example
+from records.domain.exports.export import calculate
+from records.domain.method import figures, metrics
 from records.selectors import publisher, sources
 from records.web.public.access import public
 

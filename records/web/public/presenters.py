@@ -4,12 +4,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from records.domain import bases, labels, metrics, sentences
-from records.domain.counts import Unresolved
-from records.domain.document import CONTEXT_GROUPS, DESCRIPTION, FIELDS, Condition, Document
-from records.domain.findings import findings
-from records.domain.formats import Export, PairedResult, Projection, Rate, Result
-from records.domain.formatting import count, expected, percent, points, signed
+from records.domain.documents import bases
+from records.domain.documents.counts import Unresolved
+from records.domain.documents.document import (
+    CONTEXT_GROUPS,
+    DESCRIPTION,
+    FIELDS,
+    Condition,
+    Document,
+)
+from records.domain.exports.formats import Export, PairedResult, Projection, Rate, Result
+from records.domain.method import metrics
+from records.domain.wording import labels, sentences
+from records.domain.wording.findings import findings
+from records.domain.wording.formatting import count, expected, percent, points, signed
 
 _ABOUT_TEST = (
     "input_basis",

@@ -6,10 +6,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.http import content_disposition_header
 
-from records.domain import diff, hypothetical
-from records.domain.formats import Export
+from records.domain.documents import diff
+from records.domain.exports.formats import Export
+from records.domain.exports.shown import Shown
+from records.domain.method import hypothetical
 from records.domain.problems import Invalid, invalid
-from records.domain.shown import Shown
 from records.selectors import ledger, present, publication, records, related
 from records.web import charts
 from records.web.forms import Number, PageForm

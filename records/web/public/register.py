@@ -4,12 +4,12 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils.text import Truncator
 
-from records.domain import bases
-from records.domain.document import only
-from records.domain.export import Json
-from records.domain.formats import Export
-from records.domain.labels import choices
+from records.domain.documents import bases
+from records.domain.documents.document import only
+from records.domain.exports.export import Json
+from records.domain.exports.formats import Export
 from records.domain.problems import Invalid
+from records.domain.wording.labels import choices
 from records.selectors import publication, records, reruns
 from records.selectors.paging import Page
 from records.web import paging

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from records.domain import pairing, sentences
-from records.domain.document import Condition
-from records.domain.formats import Export, PairedResult, Rate
-from records.domain.formatting import count, percent
-from records.domain.metrics import unresolved_total
+from records.domain.documents import pairing
+from records.domain.documents.document import Condition
+from records.domain.exports.formats import Export, PairedResult, Rate
+from records.domain.method.metrics import unresolved_total
+from records.domain.wording import sentences
+from records.domain.wording.formatting import count, percent
 from records.web.charts import rates
 from records.web.charts.chart import Key
 from records.web.public import presenters, selection

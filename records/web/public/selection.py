@@ -5,11 +5,11 @@ from typing import cast
 
 from django.http import QueryDict
 
-from records.domain import bases
-from records.domain.document import Document, Group
-from records.domain.formats import Export
+from records.domain.documents import bases
+from records.domain.documents.document import Document, Group
+from records.domain.exports.formats import Export
+from records.domain.exports.shown import Shown, as_shown
 from records.domain.problems import invalid
-from records.domain.shown import Shown, as_shown
 
 
 def keys(query: QueryDict) -> list[str]:

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from records.domain import bases, claims, labels, uncounted_sentences
-from records.domain.document import DESCRIPTION, Document
-from records.domain.fields import UNDISCLOSED
-from records.domain.formats import Change, Export
-from records.domain.sentences import prevalence_in_words
-from records.domain.uncounted import Claim, PlannedCondition
+from records.domain.documents import bases
+from records.domain.documents.document import DESCRIPTION, Document
+from records.domain.documents.uncounted import Claim, PlannedCondition
+from records.domain.exports.formats import Change, Export
+from records.domain.input.fields import UNDISCLOSED
+from records.domain.method import claims
+from records.domain.wording import labels, uncounted_sentences
+from records.domain.wording.sentences import prevalence_in_words
 from records.web.public import comparison, presenters
 
 # A claim's page says these in its own banner, and in its list of what is unanswered.

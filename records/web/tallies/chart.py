@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from records.domain.formatting import count
+from records.domain.wording.formatting import count
 from records.tally.feedback import Histogram, Preview
 from records.web.charts.canvas import Canvas
 

@@ -6,9 +6,9 @@ from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.http import QueryDict
 
-from records.domain.formatting import count
-from records.domain.parsing import MAX_BODY_BYTES
+from records.domain.input.parsing import MAX_BODY_BYTES
 from records.domain.problems import Invalid
+from records.domain.wording.formatting import count
 from records.models import Evaluation
 from records.selectors.tallies import Upload
 from records.web.forms import Checkbox, PageForm, Select, Text

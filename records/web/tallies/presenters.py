@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from records.domain.counts import COHORT_COUNTS
-from records.domain.metrics import rate, unresolved_total
+from records.domain.documents.counts import COHORT_COUNTS
+from records.domain.method.metrics import rate, unresolved_total
 from records.selectors.tallies import Work
 from records.web.tallies import chart
 

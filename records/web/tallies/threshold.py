@@ -4,8 +4,8 @@ from typing import Any
 
 from django.http import QueryDict
 
-from records.domain import labels
-from records.domain.matching import slug
+from records.domain.text.matching import slug
+from records.domain.wording import labels
 from records.selectors.tallies import Work
 from records.tally.labels import label
 from records.web.forms import Checkbox, Number, Radios, Select

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from django.forms import BoundField
 
-from records.domain.formatting import count
-from records.domain.readers import normalise_text
+from records.domain.input.scalars import normalise_text
+from records.domain.wording.formatting import count
 from records.selectors.tallies import Layout
 from records.tally.labels import label
 from records.tally.mapping import Series

@@ -11,7 +11,7 @@ from django.utils.html import format_html
 from django.utils.timesince import timeuntil
 from django.views.decorators.http import require_POST, require_safe
 
-from records.domain.bases import is_counted
+from records.domain.documents.bases import is_counted
 from records.domain.refusals import NotFound
 from records.models import Interface, Role
 from records.selectors import desk

@@ -13,7 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from records.domain.examples import example
+from records.domain.documents.examples import example
 from tests.domain.documents import edited
 from tests.servers import Installation, Postgres, wait_for
 from tests.snapshots import served

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 from django.template import Context, Template
 
-from records.domain.export import calculate
+from records.domain.exports.export import calculate
 
 PUBLISHER = {"name": "The Gazette", "corrections_contact": None, "licence": None}
 

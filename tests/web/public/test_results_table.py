@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from records.domain.formatting import expected
+from records.domain.wording.formatting import expected
 from records.services import notices, redaction
 from tests.newsroom import document
 from tests.web.public.documents import condition, lost_to_scoring, reported

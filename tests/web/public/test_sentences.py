@@ -1,7 +1,7 @@
 import pytest
 
-from records.domain import sentences
-from records.domain.findings import findings
+from records.domain.wording import sentences
+from records.domain.wording.findings import findings
 from records.web import charts
 from tests.newsroom import document
 from tests.web.public.documents import RIGHT_TO_LEFT, condition, lost_to_scoring, reported

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from records.domain.findings import findings
+from records.domain.wording.findings import findings
 from records.services import notices
 from tests.newsroom import document
 from tests.web.public.documents import condition, reported

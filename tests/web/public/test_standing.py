@@ -103,7 +103,7 @@ def test_a_chart_says_when_a_reader_chose_its_prevalence(newsroom, client):
 def test_a_chart_draws_the_projection_that_was_published(newsroom, client):
     record = newsroom.publish()
     later = {"true_positives": 1, "false_positives": 1, "precision": 0.5, "precision_range": None}
-    with patch("records.domain.metrics.projection", return_value=later):
+    with patch("records.domain.method.metrics.projection", return_value=later):
         charts = words(client.get(at("record", record)), "charts")
     assert "At a hypothetical 1%23.26%" in charts.replace("% 23", "%23")
     assert "23.26% 600 1,980" in charts
@@ -154,7 +154,7 @@ def test_a_report_is_not_answered_by_what_came_before_it(newsroom):
 def test_a_pairing_stored_before_its_rule_is_refused_only_when_saved_again(newsroom, editor):
     paired = {"same_examples": True, "baseline": "c1", "detected_before": 104}
     data = reported(condition("c1", 104, 16, 1, 99), condition("c2", 50, 170, 1, 99, paired=paired))
-    with patch("records.domain.pairing.against_baseline", return_value=[]):
+    with patch("records.domain.documents.pairing.against_baseline", return_value=[]):
         record, draft = newsroom.publish(data), newsroom.draft(data)
 
     for view in ("evaluation", "edit_evaluation", "check_evaluation", "copy_evaluation"):

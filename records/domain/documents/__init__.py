@@ -1,0 +1,1 @@
+"""The document: its fields, when it is valid, and how two differ."""

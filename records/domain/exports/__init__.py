@@ -1,0 +1,1 @@
+"""The export: its shape, how it is built, and its forms as a table."""

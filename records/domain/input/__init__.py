@@ -1,0 +1,1 @@
+"""Reading what people type or send, and the shape of each request."""

@@ -1,0 +1,1 @@
+"""What is worked out from a document: rates, checks, departures and cautions."""

@@ -1,0 +1,1 @@
+"""Finding text, to search for it or to destroy it."""

@@ -1,0 +1,1 @@
+"""Fields, numbers and results in words."""
