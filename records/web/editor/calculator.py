@@ -10,7 +10,7 @@ from django.views.decorators.csrf import csrf_exempt
 
 from records.domain.documents.examples import example
 from records.domain.documents.keys import unused_keys, with_keys
-from records.domain.exports.export import Json, calculate
+from records.domain.exports.export import calculate
 from records.domain.exports.formats import Export
 from records.domain.problems import Invalid, Problem
 from records.domain.refusals import NotFound
@@ -61,7 +61,7 @@ def _answers(request: HttpRequest) -> FormData:
     return with_keys({"conditions": [{}]})
 
 
-def _calculate(answers: FormData) -> tuple[Json | None, list[Problem]]:
+def _calculate(answers: FormData) -> tuple[Export | None, list[Problem]]:
     try:
         return calculate(answers, publisher=publisher.details()), []
     except Invalid as invalid:

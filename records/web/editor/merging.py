@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from records.domain.documents.bases import KEYED_LISTS, keyed_items
+from records.domain.documents.document import Document
 from records.domain.documents.keys import unused_keys
 from records.domain.problems import Problem
 from records.domain.wording import labels
@@ -16,7 +17,7 @@ _ROW_LISTS = ("/limits", "/unresolved", "/length_bands", "/control_kinds")
 
 
 def merge(
-    *, opened: FormData, mine: FormData, theirs: FormData, live: FormData
+    *, opened: FormData, mine: FormData, theirs: FormData, live: Document
 ) -> tuple[FormData, Clashes]:
     clashes: Clashes = []
     mine = without_blanks(mine)

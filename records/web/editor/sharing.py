@@ -50,7 +50,8 @@ def offered(answers: FormData, shared: Shared) -> list[str]:
 
 def spread(answers: FormData, shared: Shared) -> tuple[FormData, dict[str, str]]:
     """A copy with the blanks filled, and the shared input that each filled pointer came from."""
-    answers, origins = deepcopy(answers), {}
+    answers = deepcopy(answers)
+    origins: dict[str, str] = {}
     if baseline := shared.get(BASELINE):
         origins |= dict.fromkeys(_pair_with(baseline, answers), PREFIX + BASELINE)
     for path in shared.keys() - {BASELINE}:

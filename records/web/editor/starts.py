@@ -1,5 +1,7 @@
 """Other ways to begin a draft. Each saves it at once, then opens the form."""
 
+from typing import Any
+
 from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
@@ -128,13 +130,13 @@ def _open(request: HttpRequest, draft: Evaluation, message: str) -> HttpResponse
     return redirect("edit_evaluation", draft.pk)
 
 
-def _without_results(document: Document) -> Document:
+def _without_results(document: Document) -> dict[str, Any]:
     conditions = [
         {name: condition.get(name) for name in ("key", "name", *DESCRIPTION)}
         | {"paired": {"baseline": condition.get("paired", {}).get("baseline")}}
         for condition in document.get("conditions", ())
     ]
-    return document | {"tested_on": None, "conditions": conditions}
+    return {**document, "tested_on": None, "conditions": conditions}
 
 
 def _located(problem: Problem) -> str:
