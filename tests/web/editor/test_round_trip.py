@@ -13,6 +13,8 @@ from tests.newsroom import document
 from tests.web.editor.documents import drafts, revisions, saved, typed, with_conditions
 from tests.web.editor.tab import Tab
 
+pytestmark = pytest.mark.django_db
+
 # The form offers no way to give these.
 NOT_EXPRESSIBLE = {"a misspelt field", "the detector as its own ground truth"}
 
