@@ -1,8 +1,8 @@
-# Needs only Python 3.11 or later. Everything else is installed into .venv from requirements/.
+# Needs only Python 3.15 or later. Everything else is installed into .venv from requirements/.
 
 PORT ?= 8000
-PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11; do \
-	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null \
+PYTHON ?= $(shell for python in python3 python3.15; do \
+	$$python -c 'import sys; sys.exit(sys.version_info < (3, 15))' 2>/dev/null \
 	&& echo $$python && break; done)
 PY := .venv/bin/python
 PIP := $(PY) -m pip --quiet --disable-pip-version-check
@@ -38,7 +38,7 @@ bench: .venv/dnwm.done .venv/test.done .venv/bench.done
 	$(PY) -m tests.benchmarks $(ARGS)
 
 # After changing pyproject.toml. Needs uv. Add ARGS=--upgrade to move to newer versions.
-COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
+COMPILE := uv pip compile --quiet --universal --python-version 3.15 --no-header --no-annotate
 lock:
 	$(COMPILE) pyproject.toml $(addprefix --group ,build test lint bench) \
 		-o requirements/versions.txt $(ARGS)
@@ -49,7 +49,7 @@ lock:
 		-o requirements/$$group.txt || exit; done
 
 .venv/venv.done:
-	$(or $(PYTHON),$(error Python 3.11 or later is needed. Install it, or set PYTHON)) -m venv .venv
+	$(or $(PYTHON),$(error Python 3.15 or later is needed. Install it, or set PYTHON)) -m venv .venv
 	@touch $@
 
 .venv/%.done: requirements/%.txt .venv/venv.done

@@ -1,5 +1,5 @@
 # Build from the top of the repository: docker build -f deploy/Dockerfile .
-FROM python:3.13-slim AS build
+FROM python:3.15-slim AS build
 WORKDIR /source
 COPY requirements/ requirements/
 RUN pip install --require-hashes --no-deps -r requirements/build.txt \
@@ -13,7 +13,7 @@ COPY templates/ templates/
 RUN pip wheel --no-deps --no-build-isolation --wheel-dir /wheel . \
     && /opt/dnwm/bin/pip install --no-deps /wheel/*.whl
 
-FROM python:3.13-slim
+FROM python:3.15-slim
 RUN useradd --uid 10001 --no-create-home dnwm && install -d -o dnwm -g dnwm -m 700 /data
 COPY --from=build /opt/dnwm /opt/dnwm
 ENV PATH=/opt/dnwm/bin:$PATH DNWM_DATA_DIR=/data

@@ -16,7 +16,7 @@ def client_address(request: HttpRequest) -> str:
     hops = [*request.META.get("HTTP_X_FORWARDED_FOR", "").split(","), peer]
     try:
         address = ip_address(hops[-1 - settings.PROXY_COUNT].strip())
-    except (IndexError, ValueError):
+    except IndexError, ValueError:
         return peer
     if isinstance(address, IPv6Address):
         # One subscriber has a whole /64 to choose from.

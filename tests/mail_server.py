@@ -67,13 +67,15 @@ class MailServer:
         return "250 OK"
 
 
+def send_to(settings, port, timeout=20):
+    options = {"host": "127.0.0.1", "port": port, "timeout": timeout}
+    settings.MAILERS = {"default": {"OPTIONS": options}}
+
+
 @pytest.fixture
 def mail_server(settings):
     """This process sends its mail there. For an installation, set DNWM_EMAIL_URL to its `url`."""
     with MailServer() as server:
         settings.SENDS_EMAIL = True
-        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-        settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
-        settings.EMAIL_HOST_USER = settings.EMAIL_HOST_PASSWORD = ""
-        settings.EMAIL_USE_TLS = settings.EMAIL_USE_SSL = False
+        send_to(settings, server.port)
         yield server

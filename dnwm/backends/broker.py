@@ -14,7 +14,7 @@ class Channel(filesystem.Channel):
     def _get(self, queue: str, timeout: float | None = None) -> Any:
         try:
             return super()._get(queue)
-        except (ValueError, OSError):
+        except ValueError, OSError:
             # A half-written message is gone now, and the sweep will find its job.
             raise Empty from None
 

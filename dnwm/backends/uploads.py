@@ -11,6 +11,6 @@ class NamelessFileHandler(TemporaryFileUploadHandler):
         super().new_file(field_name, "file", *args, **kwargs)
         self.file_name = file_name
 
-    def file_complete(self, file_size: int) -> UploadedFile | None:
+    def file_complete(self, file_size: int) -> UploadedFile[bytes] | None:
         self.file.name = self.file_name
         return super().file_complete(file_size)

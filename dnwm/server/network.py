@@ -33,7 +33,7 @@ class Address:
         try:
             connection.request("GET", "/healthz", headers={"Host": "localhost"})
             return connection.getresponse().status == 200
-        except (OSError, HTTPException):
+        except OSError, HTTPException:
             return False
         finally:
             connection.close()
@@ -50,7 +50,7 @@ def free_address(host: str, port: str) -> Address:
         raise CommandError("--port must be a number from 0 (any free port) to 65535.")
     try:
         found = socket.getaddrinfo(host, int(port), type=socket.SOCK_STREAM)
-    except (OSError, UnicodeError):
+    except OSError, UnicodeError:
         raise CommandError(f"--host {host} is not an address, or a name that has one.") from None
     family, *_, address = min(found, key=lambda each: each[0] != socket.AF_INET)
     try:

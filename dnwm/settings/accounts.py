@@ -59,15 +59,22 @@ _mail_url = addresses.read(
 )
 SENDS_EMAIL = bool(_mail_url)
 # Never the console backend, which would put one-time links in the log.
-_mail = Env.email_url_config(_mail_url or "dummymail://")
-EMAIL_BACKEND = _mail["EMAIL_BACKEND"]
-EMAIL_HOST = _mail["EMAIL_HOST"]
-EMAIL_HOST_USER = _mail["EMAIL_HOST_USER"] or ""
-EMAIL_HOST_PASSWORD = _mail["EMAIL_HOST_PASSWORD"] or ""
-EMAIL_USE_TLS = _mail.get("EMAIL_USE_TLS", False)
-EMAIL_USE_SSL = _mail.get("EMAIL_USE_SSL", False)
-EMAIL_PORT = _mail["EMAIL_PORT"] or (587 if EMAIL_USE_TLS else 465 if EMAIL_USE_SSL else 25)
-EMAIL_TIMEOUT = 20
+MAILERS: dict[str, dict[str, object]] = {
+    "default": {"BACKEND": "django.core.mail.backends.dummy.EmailBackend"}
+}
+if _mail_url:
+    _mail = Env.email_url_config(_mail_url)
+    MAILERS["default"] = {
+        "OPTIONS": {
+            "host": _mail["EMAIL_HOST"],
+            "port": _mail["EMAIL_PORT"],
+            "username": _mail["EMAIL_HOST_USER"],
+            "password": _mail["EMAIL_HOST_PASSWORD"],
+            "use_tls": _mail.get("EMAIL_USE_TLS"),
+            "use_ssl": _mail.get("EMAIL_USE_SSL"),
+            "timeout": 20,
+        }
+    }
 DEFAULT_FROM_EMAIL = environment.text("DNWM_EMAIL_FROM", f"dnwm@{SITE_HOST}")
 if SENDS_EMAIL and ("\n" in DEFAULT_FROM_EMAIL or "@" not in parseaddr(DEFAULT_FROM_EMAIL)[1]):
     raise ImproperlyConfigured(

@@ -58,7 +58,7 @@ LANGUAGE_CODE = "en-gb"
 TIME_ZONE = environment.text("DNWM_TIME_ZONE", "UTC")
 try:
     ZoneInfo(TIME_ZONE)
-except (ZoneInfoNotFoundError, ValueError, OSError):
+except ZoneInfoNotFoundError, ValueError, OSError:
     raise ImproperlyConfigured("DNWM_TIME_ZONE must be a name such as Europe/London.") from None
 
 LOGGING = {

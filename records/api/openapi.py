@@ -2,7 +2,7 @@
 
 from functools import cache
 from threading import Lock
-from typing import Any
+from typing import Any, is_typeddict
 
 from django.urls import URLPattern, get_resolver
 from drf_spectacular import openapi
@@ -13,7 +13,6 @@ from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
 from pydantic import BaseModel, TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 from rest_framework.views import APIView
-from typing_extensions import is_typeddict
 
 from records.api import problems
 from records.api.permissions import required_role

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 class DenyAll(BasePermission):
     """The default, so that a view that names no permission is closed."""
 
-    def has_permission(self, request: Request, view: "APIView") -> bool:
+    def has_permission(self, request: Request, view: APIView) -> bool:
         return False
 
 
@@ -25,7 +25,7 @@ class HasRole(BasePermission):
     role: Role
     public_methods: tuple[str, ...] = ()
 
-    def has_permission(self, request: Request, view: "APIView") -> bool:
+    def has_permission(self, request: Request, view: APIView) -> bool:
         # OPTIONS and a 405 only list the methods, which anyone may know.
         is_handled = request.method != "OPTIONS" and request.method in view.allowed_methods
         if is_handled and request.method not in self.public_methods:
@@ -58,7 +58,7 @@ def permitted(transition: Transition) -> list[type[HasRole]]:
     return [{Role.REPORTER: IsReporter, Role.EDITOR: IsEditor}[transition.role]]
 
 
-def required_role(view: "APIView", method: str | None) -> Role | None:
+def required_role(view: APIView, method: str | None) -> Role | None:
     for permission in view.get_permissions():
         if isinstance(permission, HasRole) and method not in permission.public_methods:
             return permission.role

@@ -12,7 +12,8 @@ from records.domain.input.publisher import imprint
 def fill_imprints(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     records = apps.get_model("records", "Evaluation").objects.exclude(export=None)
     for pk in list(records.values_list("pk", flat=True)):
-        export = json.loads(bytes(records.values_list("export__body", flat=True).get(pk=pk)))
+        body = records.values_list("export__body", flat=True).get(pk=pk)
+        export = json.loads(bytes(body or b""))
         site_url = export["url"].removesuffix(f"/records/{pk}")
         records.filter(pk=pk).update(imprint=imprint(site_url, export["publisher"]))
 

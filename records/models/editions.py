@@ -28,7 +28,7 @@ class Edition(Redactable):
     revision = models.OneToOneField(Revision, models.PROTECT, related_name="published_as")
     version = models.CharField(max_length=16)
     method = JSONText()
-    results: "models.Field[list[Result], list[Result]]" = JSONText()
+    results: models.Field[list[Result], list[Result]] = JSONText()
     cautions = JSONText()
     claim_checks = JSONText(null=True)
     # The plan that this edition follows, and the export's `plan` field.
@@ -38,7 +38,7 @@ class Edition(Redactable):
     plan = JSONText(null=True)
     results_sha256 = models.CharField(max_length=64)
     figures_sha256 = models.CharField(max_length=64)
-    sources: "models.ManyToManyField[Source, Citation]" = models.ManyToManyField(
+    sources: models.ManyToManyField[Source, Citation] = models.ManyToManyField(
         Source, through="Citation", related_name="editions"
     )
     # {logged_by, approved_by, second_editor}, with the bylines as they were.

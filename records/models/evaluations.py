@@ -93,13 +93,13 @@ class Evaluation(models.Model):
         ]
 
     @property
-    def head(self) -> "Revision":
+    def head(self) -> Revision:
         """The newest revision, which is absent only while the row is being created."""
         assert self.revision is not None
         return self.revision
 
     @property
-    def live(self) -> "Edition":
+    def live(self) -> Edition:
         """The edition that the public sees. Only for an evaluation that has been published."""
         assert self.edition is not None
         return self.edition
@@ -133,7 +133,7 @@ class Revision(Redactable):
         Evaluation, models.PROTECT, related_name="revisions", db_index=False
     )
     number = models.PositiveIntegerField()
-    document: "models.Field[Document, Document]" = JSONText()
+    document: models.Field[Document, Document] = JSONText()
     # {kind, reason, evidence}, where this revision was submitted as a correction.
     notice = JSONText(null=True)
     author = models.ForeignKey(User, models.PROTECT, related_name="+")

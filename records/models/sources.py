@@ -29,7 +29,7 @@ class Source(models.Model):
     added_privately = models.BooleanField(default=False)
 
     @property
-    def public_redactions(self) -> list["Redaction"]:
+    def public_redactions(self) -> list[Redaction]:
         return [redaction for redaction in self.redactions.all() if redaction.public]
 
 

@@ -188,7 +188,7 @@ def _drafts_of(user: User) -> QuerySet[Evaluation]:
     return Evaluation.objects.filter(_worked_on_by(user), state=State.DRAFT)
 
 
-def _was_returned() -> "Exact[Any]":
+def _was_returned() -> Exact[Any]:
     last_step = Subquery(_steps(OuterRef("pk")).values("action")[:1])
     return Exact(Coalesce(last_step, Value("")), Action.RETURNED)
 

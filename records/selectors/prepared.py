@@ -16,8 +16,8 @@ class Argument(Expression):
         super().__init__()
         self.position = position
 
-    def as_sql(self, compiler: object, connection: object) -> tuple[str, list[Any]]:
-        return "%s", [self]
+    def as_sql(self, compiler: object, connection: object) -> tuple[str, tuple[Any, ...]]:
+        return "%s", (self,)
 
 
 def prepare(rows: QuerySet[Any, Any]) -> Prepared:

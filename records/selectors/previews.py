@@ -1,7 +1,7 @@
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from records.domain.exports.formats import Export
+from records.domain.exports import formats
 from records.domain.refusals import NotFound
 from records.models import Evaluation, PreviewLink, Revision
 from records.selectors import people, revisions, sources
@@ -21,12 +21,12 @@ def of(evaluation: Evaluation) -> QuerySet[PreviewLink]:
     return rows.select_related("revision", "made_by").defer("revision__document").order_by("-pk")
 
 
-def export(revision: Revision) -> Export | None:
+def export(revision: Revision) -> formats.Export | None:
     """The revision with its own notice, but nothing of who worked on it or of what came before."""
     unsaved = revisions.preview(revision.evaluation, sources.catalogue(), revision)
     if unsaved is None:
         return None
-    corrections = [revision.notice] if revision.notice else []
+    corrections: list[formats.Correction] = [revision.notice] if revision.notice else []
     return unsaved | {"corrections": corrections, "notes": [], "redactions": [], "review": None}
 
 

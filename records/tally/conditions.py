@@ -77,7 +77,7 @@ def describe(
             found += notes.on_baseline(own)
         else:
             steps = [transitions(*pair, name) for pair in zip(before, transformed, strict=False)]
-            condition |= _not_run(list(map(_left_out, transformed, steps)))
+            condition |= _not_run(list(map(_left_out, transformed, steps, strict=False)))
             condition |= _paired(steps[POSITIVE], keys[baseline])
             found += notes.on_pairing(transformed, steps, paired="paired" in condition)
         used = [positives, controls, *(before[:1] if before and "paired" in condition else [])]

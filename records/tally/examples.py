@@ -33,7 +33,7 @@ class Group:
     parts: defaultdict[int, list[pl.DataFrame]] = field(default_factory=lambda: defaultdict(list))
     reasons: Counter[str] = field(default_factory=Counter)
 
-    def has_scores_of(self, other: "Group") -> bool:
+    def has_scores_of(self, other: Group) -> bool:
         """Whether the two have the same scores, in any order."""
         mine, theirs = self.column("score"), other.column("score")
         extremes = [(each.count(), each.min(), each.max()) for each in (mine, theirs)]

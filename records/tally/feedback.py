@@ -37,7 +37,7 @@ class Doubtful(Invalid):
             for each in self.doubts
         )
 
-    def __reduce__(self) -> tuple[type["Doubtful"], tuple[list[Doubt]]]:
+    def __reduce__(self) -> tuple[type[Doubtful], tuple[list[Doubt]]]:
         return Doubtful, (self.doubts,)
 
 

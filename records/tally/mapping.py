@@ -71,7 +71,7 @@ def _codec(name: str) -> str:
         # Decoding nothing would not look the codec up.
         b"\n".decode(name, "ignore")
         return codecs.lookup(name).name
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise refusal("invalid", "Give the name of a text encoding, such as cp1250.") from None
 
 

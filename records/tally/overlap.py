@@ -1,11 +1,8 @@
 from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
-def ahead(items: Iterator[T]) -> Generator[T, None, None]:
+def ahead[T](items: Iterator[T]) -> Generator[T]:
     """The same items, each made on another thread while the one before is in use."""
     with ThreadPoolExecutor(1) as maker:
         coming = maker.submit(next, items, None)

@@ -10,7 +10,7 @@ import logging
 from dataclasses import dataclass
 from hashlib import sha256
 from http import HTTPStatus
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -29,15 +29,13 @@ from records.models import FormSubmission
 from records.services import submissions
 from records.web.staff import View, actor, offer_to_resend
 
-V = TypeVar("V", bound=View)
-
 TOKEN = "csrfmiddlewaretoken"
 REPEATED = "That form had already been sent, so nothing was done a second time."
 
 logger = logging.getLogger(__name__)
 
 
-def repeatable(view: V) -> V:
+def repeatable[V: View](view: V) -> V:
     """For signing in and out. Their result is a cookie, and a second click discards the first's."""
     view.repeatable = True  # type: ignore[attr-defined]
     return view
@@ -123,7 +121,7 @@ def _store_outcome(digests: Digests, response: HttpResponseBase) -> None:
         submissions.release(digests.form)
 
 
-def _describe(file: UploadedFile) -> tuple[str | None, str]:
+def _describe(file: UploadedFile[bytes]) -> tuple[str | None, str]:
     digest = sha256()
     for chunk in file.chunks():
         digest.update(chunk)

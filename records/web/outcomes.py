@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from http import HTTPStatus
-from typing import Any, TypeVar
+from typing import Any
 
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.http import HttpRequest, HttpResponse, QueryDict
@@ -11,8 +11,6 @@ from django.shortcuts import render
 from records.domain.problems import Invalid
 from records.domain.refusals import Conflict, Forbidden, Gone, NotFound, Refused, Stale, TooMany
 from records.web.forms import PageForm
-
-T = TypeVar("T")
 
 STATUSES: dict[type[Exception], HTTPStatus] = {
     Invalid: HTTPStatus.UNPROCESSABLE_ENTITY,
@@ -25,7 +23,7 @@ STATUSES: dict[type[Exception], HTTPStatus] = {
 }
 
 
-def attempt(form: PageForm, service: Callable[[], T]) -> T | None:
+def attempt[T](form: PageForm, service: Callable[[], T]) -> T | None:
     """Call a service if the form was sent. If it refuses, the form says why and this gives None."""
     if not form.is_valid():
         return None

@@ -6,7 +6,6 @@ import os
 import re
 import subprocess
 import sys
-from http import HTTPStatus
 
 import pytest
 
@@ -95,10 +94,7 @@ def test_the_manuals_commands_publish_a_record_and_read_it(newsroom, site, tmp_p
 def test_the_manual_shows_a_real_error(public):
     [shown] = blocks("api.md", "json")
 
-    # Python 3.13 renamed the status.
-    assert public.get("records?limit=0").json() == json.loads(shown) | {
-        "title": HTTPStatus(422).phrase
-    }
+    assert public.get("records?limit=0").json() == json.loads(shown)
 
 
 def test_the_manual_names_every_address():

@@ -53,7 +53,7 @@ def test_a_password_is_read_as_typed_or_percent_encoded(load, typed, meant):
     assert [found[key] for key in ("PASSWORD", "HOST", "PORT")] == [meant, "db.test", 6432]
 
     found = load("DNWM_EMAIL_URL", f"smtp+tls://me@example.org:{typed}@mail.test")
-    mail = [found[f"EMAIL_{key}"] for key in ("HOST_USER", "HOST_PASSWORD", "HOST")]
+    mail = [found["MAILERS"]["default"]["OPTIONS"][key] for key in ("username", "password", "host")]
     assert mail == ["me@example.org", meant, "mail.test"]
 
     url = f"redis://:{typed}@redis.test/1"

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from records.models import Job, Notification, User
 from records.services import comments, holds, mail, reports, review
+from tests.mail_server import send_to
 from tests.newsroom import READER, document
 from tests.servers import free_port
 from tests.web.reading import at
@@ -105,9 +106,8 @@ def test_without_a_mail_server_nothing_is_queued(newsroom):
 def test_an_outage_loses_nothing_and_ends_in_one_message_each(
     newsroom, deliver, mail_server, settings, trouble
 ):
-    mail_server.behaviour, settings.EMAIL_TIMEOUT = trouble, 0.2
-    if trouble == "absent":
-        settings.EMAIL_PORT = free_port()
+    mail_server.behaviour = trouble
+    send_to(settings, free_port() if trouble == "absent" else mail_server.port, timeout=0.2)
     waiting = []
     for _ in range(5):
         waiting.append(newsroom.submit(newsroom.draft()))
@@ -116,8 +116,8 @@ def test_an_outage_loses_nothing_and_ends_in_one_message_each(
     assert job.state == "owed"
     assert "has not taken mail for" in job.error
 
-    mail_server.behaviour, settings.EMAIL_TIMEOUT = "accept", 20
-    settings.EMAIL_PORT = mail_server.port
+    mail_server.behaviour = "accept"
+    send_to(settings, mail_server.port)
     assert deliver(after=timedelta(hours=1)) == to(EDITORS, "5 updates from the desk")
     assert all(work.pk in mail_server.messages[0].get_content() for work in waiting)
     assert Job.objects.get().state == "done"

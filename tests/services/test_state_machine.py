@@ -224,7 +224,7 @@ class Machine:
         words = len(self.written[evaluation.pk])
         try:
             getattr(self, name)(evaluation, actor)
-        except (Refused, Invalid):
+        except Refused, Invalid:
             del self.written[evaluation.pk][words:]
             return None
         assert not (actor is cast.reporter and name in EDITORS_ONLY)

@@ -34,7 +34,7 @@ def by_the_csv_module(text, *, strict):
     try:
         rows = [row for row in csv.reader(io.StringIO(text), strict=strict) if "".join(row).strip()]
         return [middle for _, middle, _ in rows[1:]]
-    except (csv.Error, ValueError):
+    except csv.Error, ValueError:
         return None
 
 

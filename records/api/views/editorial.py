@@ -1,7 +1,7 @@
 """The steps from draft to record, and what an editor can do to a record afterwards."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from drf_spectacular.utils import extend_schema
 from pydantic import Field
@@ -22,12 +22,10 @@ from records.models import Evaluation, Transition
 from records.selectors import desk
 from records.services import drafting, holds, notices, redaction, review
 
-Handler = TypeVar("Handler", bound=Callable[..., Any])
-
 STALE = "`revision` is not the newest, or the state does not allow this."
 
 
-def _schema(
+def _schema[Handler: Callable[..., Any]](
     operation_id: str, summary: str, body: type, refusals: dict[int, str]
 ) -> Callable[[Handler], Handler]:
     """Describes an action that answers with the evaluation."""

@@ -1,9 +1,8 @@
 """The context without which a result means nothing."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypedDict
 
 from pydantic import BeforeValidator
-from typing_extensions import TypedDict
 
 from records.domain.documents.declaration import About, Context, Need
 from records.domain.input import scalars

@@ -1,8 +1,6 @@
 """What is counted in a condition."""
 
-from typing import Annotated, Literal
-
-from typing_extensions import TypedDict
+from typing import Annotated, Literal, TypedDict
 
 from records.domain.documents.declaration import About, Context, Need
 from records.domain.input.fields import Address, Assertion, Choice, Count, Digest, Key, Length, Text

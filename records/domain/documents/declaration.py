@@ -7,12 +7,21 @@ copying, re-tallying, redaction and the export's version all follow from those t
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum
-from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import (
+    Annotated,
+    Any,
+    Literal,
+    TypeVar,
+    Union,
+    get_args,
+    get_origin,
+    get_type_hints,
+    is_typeddict,
+)
 
 import pydantic
 from pydantic import GetCoreSchemaHandler, ValidationInfo, ValidatorFunctionWrapHandler
 from pydantic_core import CoreSchema, core_schema
-from typing_extensions import is_typeddict
 
 from records.domain.input import scalars
 from records.domain.input.fields import UNDISCLOSED, Holds
@@ -117,12 +126,12 @@ class Field:
     path: str
     about: About
     holds: Holds
-    parts: tuple["Field", ...]
+    parts: tuple[Field, ...]
     is_list: bool
     may_be_undisclosed: bool
 
     @classmethod
-    def of(cls, hint: Any, path: str = "") -> "Field":
+    def of(cls, hint: Any, path: str = "") -> Field:
         marks: list[Any] = [About("The document")]
         wrappers = set()
         while (wrapper := get_origin(hint)) in (Annotated, list, Union):
@@ -153,12 +162,12 @@ class Field:
     def is_always_needed(self) -> bool:
         return self.about.need is not None and self.about.when is About.when
 
-    def walk(self) -> Iterator["Field"]:
+    def walk(self) -> Iterator[Field]:
         yield self
         for part in self.parts:
             yield from part.walk()
 
-    def groups(self, value: Any, pointer: str = "") -> Iterator[tuple["Field", str, Any]]:
+    def groups(self, value: Any, pointer: str = "") -> Iterator[tuple[Field, str, Any]]:
         """Every group in a value of this field, with its declaration and its pointer."""
         if self.is_list and isinstance(value, list):
             for index, item in enumerate(value):

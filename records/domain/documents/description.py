@@ -1,8 +1,6 @@
 """What was done to the texts, whether in a test or in a plan for one."""
 
-from typing import Annotated, Literal
-
-from typing_extensions import TypedDict
+from typing import Annotated, Literal, TypedDict
 
 from records.domain.documents.declaration import About, Context, Need
 from records.domain.input.fields import Choice, Flag, Key, Stated, Text

@@ -1,10 +1,9 @@
 """The document's fields. Each may be absent, as in a draft; `consistency` says how they agree."""
 
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, Literal, TypeVar, cast
+from typing import Annotated, Any, Literal, TypedDict, TypeVar, cast
 
 import pydantic
-from typing_extensions import TypedDict
 
 from records.domain.documents.bases import (
     CLAIMED,
@@ -55,7 +54,6 @@ from records.domain.input.fields import (
 CALCULATE, PUBLISH = Need.CALCULATE, Need.PUBLISH
 MAX_CONDITIONS = 200
 
-Group = TypeVar("Group", bound=Mapping[str, Any])
 
 T = TypeVar("T")
 
@@ -293,7 +291,7 @@ def version_of(document: Mapping[str, Any]) -> str:
     )
 
 
-def only(group: Group, names: Iterable[str]) -> Group:
+def only[Group: Mapping[str, Any]](group: Group, names: Iterable[str]) -> Group:
     """A copy of a document or a condition, with those of these fields that it has."""
     return cast(Group, {name: group[name] for name in names if name in group})
 

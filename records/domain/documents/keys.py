@@ -6,7 +6,6 @@ from itertools import count
 from typing import Any
 
 from records.domain.documents.bases import keyed_items
-from records.domain.documents.document import Group
 
 
 def unused_keys(*documents: Mapping[str, Any]) -> Iterator[str]:
@@ -21,7 +20,7 @@ def unused_keys(*documents: Mapping[str, Any]) -> Iterator[str]:
     return (key for n in count(max(numbers, default=0) + 1) if (key := f"c{n}") not in taken)
 
 
-def with_keys(document: Group, *others: Mapping[str, Any]) -> Group:
+def with_keys[Group: Mapping[str, Any]](document: Group, *others: Mapping[str, Any]) -> Group:
     """The form has no input for a key, so it supplies any that a draft from elsewhere lacks."""
     keys = unused_keys(document, *others)
     for condition in keyed_items(document):

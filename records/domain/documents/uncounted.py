@@ -1,10 +1,9 @@
 """The items of a claim and of a plan, and what such records may and may not hold."""
 
 from collections.abc import Iterator, Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypedDict
 
 from pydantic import AfterValidator, PlainValidator
-from typing_extensions import TypedDict
 
 from records.domain.documents import bases
 from records.domain.documents.declaration import About, Context, Need

@@ -1,10 +1,9 @@
 """The export's shape, and the one way to read a stored export back."""
 
 import json
-from typing import Annotated, Any, Literal, NotRequired
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from pydantic import Field
-from typing_extensions import TypedDict
 
 from records.domain.documents.document import Document
 from records.domain.input.fields import Count, Share, Slug, described

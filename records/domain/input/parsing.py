@@ -8,7 +8,7 @@ import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import takewhile
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from pydantic import BaseModel, ValidationError
@@ -26,8 +26,6 @@ MAX_DEPTH = 32
 # More than a real input can have. It keeps the answer to a megabyte of rubbish small.
 MAX_PROBLEMS = 5000
 
-Model = TypeVar("Model", bound=BaseModel)
-T = TypeVar("T")
 
 _OBJECT = ("invalid", "Give this as a JSON object: named fields between curly brackets.")
 _MESSAGES = {
@@ -70,7 +68,7 @@ def parse_json_or_export(data: bytes) -> object:
         raise TooLarge("This is larger than 32 MB, which is the limit for an export.")
     try:
         export = msgspec.json.decode(_as_utf8(data), type=_Export)
-    except (msgspec.DecodeError, UnicodeError, RecursionError):
+    except msgspec.DecodeError, UnicodeError, RecursionError:
         raise TooLarge("This is larger than 1 MB, which only a whole export may be.") from None
     document = msgspec.json.format(export.document, indent=-1)
     if len(document) > MAX_EXPORTED_DOCUMENT_BYTES:
@@ -101,11 +99,11 @@ def _parse_json(data: bytes) -> object:
     return value
 
 
-def parse(model: type[Model], data: object) -> Model:
+def parse[Model: BaseModel](model: type[Model], data: object) -> Model:
     return checked(model.model_validate, data)
 
 
-def checked(validate: Callable[[object], T], data: object) -> T:
+def checked[T](validate: Callable[[object], T], data: object) -> T:
     try:
         return validate(data)
     except ValidationError as error:

@@ -42,7 +42,7 @@ class Audit:
                 self._erased.setdefault(edition, []).append(entry["index"])
             else:
                 self._check_export(entry, body)
-        except (ValueError, LookupError, TypeError):
+        except ValueError, LookupError, TypeError:
             self.faults.append(f"Entry {self.tree.size} or its export cannot be read.")
         return self.tree.append(leaf)
 

@@ -31,7 +31,7 @@ class Frontier:
         self.hashes = list(hashes)
 
     @classmethod
-    def load(cls, size: int, fetch: Fetch) -> "Frontier":
+    def load(cls, size: int, fetch: Fetch) -> Frontier:
         numbers = _subtrees((0, size))
         stored = fetch(numbers)
         return cls(size, (stored[number] for number in numbers))

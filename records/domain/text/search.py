@@ -73,7 +73,7 @@ def word_terms(record_id: str, document: Document) -> set[str]:
     texts = [
         record_id,
         detector["version"],
-        *(document.get(name, "") for name in ("title", "summary", "tested_by", "claimed_by")),
+        *(str(document.get(name, "")) for name in ("title", "summary", "tested_by", "claimed_by")),
         document["population"]["domain"],
         document["population"]["language"],
         *(item.get("name") or item["quote"] for item in keyed_items(document)),

@@ -116,7 +116,7 @@ def _reporter(job: Job) -> Report:
     return report
 
 
-def _files(upload: Upload) -> dict[str, "survey.File"]:
+def _files(upload: Upload) -> dict[str, survey.File]:
     from records.tally import survey
 
     paths = storage.paths(upload)

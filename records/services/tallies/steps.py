@@ -38,7 +38,7 @@ class _Series(Shape):
     series: list[Series] = Field(min_length=1, max_length=MAX_SERIES)
 
 
-def start(*, files: Sequence["File[Any]"], mapping: bytes | None, actor: Actor) -> Upload:
+def start(*, files: Sequence[File[Any]], mapping: bytes | None, actor: Actor) -> Upload:
     """Keep the files, and have them counted or, for a person who has yet to map them, surveyed."""
     tally = Tally(owner=actor.require(Role.REPORTER), interface=actor.interface)
     is_guided = actor.interface == Interface.WEB
@@ -131,7 +131,7 @@ def _carry_on(upload: Upload, task: Task | None) -> Upload:
     return upload
 
 
-def _names(files: Sequence["File[Any]"]) -> list[str]:
+def _names(files: Sequence[File[Any]]) -> list[str]:
     if not files:
         raise invalid("/files", "required", "Choose at least one result file.")
     if len(files) > MAX_FILES:

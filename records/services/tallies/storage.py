@@ -19,7 +19,7 @@ from records.selectors.tallies import LIFETIME, Upload, Work
 from records.services.tallies import expiry
 
 
-def store(tally_id: str, files: Sequence["File[Any]"]) -> None:
+def store(tally_id: str, files: Sequence[File[Any]]) -> None:
     storage = FileSystemStorage(tallies.folder(tally_id), directory_permissions_mode=0o700)
     for number, file in enumerate(files):
         storage.save(str(number), file)

@@ -79,7 +79,7 @@ class _Batch:
         for record in self.records:
             try:
                 found = list(self._record_faults(record))
-            except (ValueError, LookupError, TypeError):
+            except ValueError, LookupError, TypeError:
                 found = ["its editions, exports and ledger entries do not match up."]
             yield from (f"Record {record.pk}: {fault}" for fault in found)
 

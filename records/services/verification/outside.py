@@ -34,7 +34,7 @@ def verify(*, url: str, state: Path) -> Verdict:
         site.check(*_recall(state))
     except checkpoint.BadCheckpoint as error:
         site.audit.faults.append(str(error))
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         raise CannotVerify(f"{url} does not answer as a dnwm register does.") from None
     audit = site.audit
     if not audit.faults:
@@ -50,7 +50,7 @@ def _recall(state: Path) -> tuple[str | None, checkpoint.TreeHead | None]:
     try:
         known = json.loads(state.read_bytes())
         return known["key"], checkpoint.read(known["checkpoint"], known["key"])
-    except (ValueError, LookupError, TypeError, AttributeError, checkpoint.BadCheckpoint):
+    except ValueError, LookupError, TypeError, AttributeError, checkpoint.BadCheckpoint:
         raise CannotVerify(f"{state} is not a state file that `dnwm verify` wrote.") from None
 
 

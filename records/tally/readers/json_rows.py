@@ -50,7 +50,7 @@ class Rows:
                 detail = "This is one value, and the rows above hold lists. Make them alike."
                 raise self.source.refusal("invalid_cell", detail, row=row, column=name)
             lengths = [len(value or ()) for value in values]
-            owners = list(chain.from_iterable(map(repeat, batch.rows, lengths)))
+            owners = list(chain.from_iterable(map(repeat, batch.rows, lengths, strict=True)))
             items = list(chain.from_iterable(filter(None, values)))
             lists[name] = series(self.source, name, items, owners), lengths
         yield from self._unnester.blocks(self._block(batch, columns), lists)
@@ -145,7 +145,7 @@ def series(
     if len(kinds) < 2:
         try:
             return pl.Series(values, dtype=_TYPES[next(iter(kinds), str)])
-        except (OverflowError, TypeError, UnicodeError):
+        except OverflowError, TypeError, UnicodeError:
             pass  # A huge integer or half a surrogate pair, both of which can be written out.
     return lenient(values)
 

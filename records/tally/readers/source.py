@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
 
 import polars as pl
 
@@ -14,7 +13,6 @@ from records.tally.limits import Budget
 # The names of columns that have none in the file: pandas' or R's index, and bare scores.
 INDEX, BARE = "Unnamed: 0", "value"
 _NAMES_LISTED = 40
-_T = TypeVar("_T")
 
 
 @dataclass
@@ -50,7 +48,7 @@ class Source:
             place.append(f"column '{column}'")
         return invalid("/files", code, f"{', '.join(place)}: {detail}")
 
-    def pick(self, names: Sequence[str], among: Collection[tuple[str, _T]]) -> dict[str, _T]:
+    def pick[T](self, names: Sequence[str], among: Collection[tuple[str, T]]) -> dict[str, T]:
         """The one column that has each name."""
         picked = {}
         for name in names:
@@ -76,7 +74,7 @@ class Source:
         detail = "More than one column has this name. Rename or remove the others."
         return self.refusal("ambiguous_column", detail, row=row, column=column)
 
-    def no_table(self, request: "Request", *, found: Iterable[str]) -> Invalid:
+    def no_table(self, request: Request, *, found: Iterable[str]) -> Invalid:
         detail = f"There is no sheet or key '{request.table}'. Rows are in {listed(found)}."
         return self.refusal("unknown_table", detail)
 
@@ -112,7 +110,7 @@ class Block:
     # Why a row may not be an example, by row number.
     doubts: dict[int, str] = field(default_factory=dict)
 
-    def filter(self, keep: pl.Series) -> "Block":
+    def filter(self, keep: pl.Series) -> Block:
         if keep.all():
             return self
         columns = {name: cells.filter(keep) for name, cells in self.columns.items()}

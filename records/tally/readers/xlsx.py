@@ -154,7 +154,7 @@ def _date_styles(part: bytes) -> list[int]:
 def _date(days: float, epoch: Any) -> str:
     try:
         return str(from_excel(days, epoch)).removesuffix(_MIDNIGHT)
-    except (OverflowError, ValueError):
+    except OverflowError, ValueError:
         return VALUELESS
 
 

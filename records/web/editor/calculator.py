@@ -57,7 +57,8 @@ def _answers(request: HttpRequest) -> FormData:
     if request.method == "POST":
         return with_keys(read(request.POST))
     if "scenario" in request.GET:
-        return with_keys(to_form_data(example("illustrative")))
+        scenario: FormData = to_form_data(example("illustrative"))
+        return with_keys(scenario)
     return with_keys({"conditions": [{}]})
 
 

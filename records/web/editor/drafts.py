@@ -109,7 +109,7 @@ def _receive(
         problems = sharing.at_origins(invalid.problems, origins)
         form = _form(snapshot, answers, problems=problems, shared=shared)
         return _page(request, evaluation, snapshot, form, HTTPStatus.UNPROCESSABLE_ENTITY)
-    except (Stale, Conflict):
+    except Stale, Conflict:
         assert evaluation is not None
         return _conflict_page(request, evaluations.get(evaluation.pk), snapshot, filled)
     return _move_on(request, saved, snapshot, filled)

@@ -67,7 +67,7 @@ class DocumentForm:
         self.warnings = self._placed(self.clashes)
 
     @cached_property
-    def conditions(self) -> list["Condition"]:
+    def conditions(self) -> list[Condition]:
         return [
             Condition(self, f"/conditions/{index}", "conditions", condition)
             for index, condition in enumerate(self.answers.get("conditions", ()))
@@ -135,7 +135,7 @@ class DocumentForm:
         return any(group.remaining for group in self.groups)
 
     @property
-    def planned_conditions(self) -> list[tuple["Condition", str]]:
+    def planned_conditions(self) -> list[tuple[Condition, str]]:
         """Each with the limit that its controls could show."""
         return [
             (
@@ -150,7 +150,7 @@ class DocumentForm:
         return uncounted.has_percentage(self.answers)
 
     @property
-    def groups(self) -> list["Part"]:
+    def groups(self) -> list[Part]:
         return [self.fields[name] for name in CONTEXT_GROUPS]
 
     @property

@@ -25,7 +25,7 @@ def merge(
     return _merge(opened, mine, theirs, "", clashes) or {}, clashes
 
 
-def _separate_additions(opened: FormData, mine: FormData, theirs: FormData, live: FormData) -> None:
+def _separate_additions(opened: FormData, mine: FormData, theirs: FormData, live: Document) -> None:
     """Each may have added a condition, and been given the same key for it."""
     keys = unused_keys(opened, mine, theirs, live)
     old, others = by_key(opened), by_key(live) | by_key(theirs)

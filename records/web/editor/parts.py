@@ -23,24 +23,24 @@ if TYPE_CHECKING:
 class Part:
     """A field, a group of fields or a list. A template reaches a group's fields by name."""
 
-    def __init__(self, form: "DocumentForm", pointer: str, path: str, typed: Any) -> None:
+    def __init__(self, form: DocumentForm, pointer: str, path: str, typed: Any) -> None:
         self.form, self.pointer, self.path = form, pointer, path
         self.typed: Any = typed or ""
         self.id = html_id(pointer)
         self.field = FIELDS[path]
 
-    def __getitem__(self, name: str) -> "Part":
+    def __getitem__(self, name: str) -> Part:
         if name not in names_in(self.path):
             raise KeyError(name)
         typed = self.typed.get(name) if isinstance(self.typed, dict) else None
         return Part(self.form, f"{self.pointer}/{name}", f"{self.path}/{name}".lstrip("/"), typed)
 
     @property
-    def parts(self) -> list["Part"]:
+    def parts(self) -> list[Part]:
         return [self[name] for name in names_in(self.path)]
 
     @property
-    def rows(self) -> list["Part"]:
+    def rows(self) -> list[Part]:
         """An empty list shows one blank row."""
         return [
             Part(self.form, f"{self.pointer}/{index}", self.path, row)

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from http import HTTPStatus
 from urllib.parse import urlencode, urlsplit
 
-from csp.decorators import csp
 from django import forms
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.template.loader import render_to_string
 from django.urls import Resolver404, resolve, reverse
+from django.utils.csp import CSP
 from django.utils.html import format_html
 from django.views.decorators.clickjacking import xframe_options_exempt
+from django.views.decorators.csp import csp_override
 
 from records.domain.documents import bases
 from records.domain.exports.export import Json
@@ -29,10 +30,10 @@ MOST_IN_A_PNG = 12
 _RECORD_PAGES = ("record", "record_edition", "record_embed")
 # With no frame-ancestors, any site may frame the card. It can run no script and send no form.
 _POLICY = {
-    "default-src": "'none'",
-    "style-src": "'self'",
-    "base-uri": "'none'",
-    "form-action": "'none'",
+    "default-src": [CSP.NONE],
+    "style-src": [CSP.SELF],
+    "base-uri": [CSP.NONE],
+    "form-action": [CSP.NONE],
 }
 
 
@@ -44,7 +45,7 @@ class OEmbedQuery(forms.Form):
 
 
 @xframe_options_exempt
-@csp(_POLICY)
+@csp_override(_POLICY)
 @public
 def card(request: HttpRequest, record_id: str) -> HttpResponse:
     """Always the live edition, so a story shows every later correction."""
@@ -131,7 +132,7 @@ def _record_at(url: str) -> tuple[str, list[str]]:
     try:
         parts = urlsplit(url)
         match = resolve(parts.path)
-    except (Resolver404, ValueError):
+    except Resolver404, ValueError:
         raise NotFound("That is not the address of a record.") from None
     if parts.netloc != urlsplit(settings.SITE_URL).netloc or match.url_name not in _RECORD_PAGES:
         raise NotFound("That is not the address of a record.")

@@ -1,12 +1,12 @@
 """The conditions that a story has chosen, with `?conditions=KEY,KEY`."""
 
-from collections.abc import Iterable, Sequence
-from typing import cast
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, cast
 
 from django.http import QueryDict
 
 from records.domain.documents import bases
-from records.domain.documents.document import Document, Group
+from records.domain.documents.document import Document
 from records.domain.exports.formats import Export
 from records.domain.exports.shown import Shown, as_shown
 from records.domain.problems import invalid
@@ -33,7 +33,7 @@ def only(export: Export, chosen: Sequence[str]) -> Shown:
         return as_shown(export)
     wanted = set(chosen)
 
-    def among(items: Iterable[Group]) -> list[Group]:
+    def among[T: Mapping[str, Any]](items: Iterable[T]) -> list[T]:
         return [item for item in items if item["key"] in wanted]
 
     cut = {**document, bases.keyed_list(document): among(bases.keyed_items(document))}

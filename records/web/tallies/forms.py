@@ -37,7 +37,7 @@ class UploadForm(PageForm):
     )
 
     def saved_mapping(self) -> bytes | None:
-        file: UploadedFile | None = self["mapping"].data
+        file: UploadedFile[bytes] | None = self["mapping"].data
         return None if file is None else file.read(MAX_BODY_BYTES + 1)
 
     def add_problems(self, invalid: Invalid) -> None:

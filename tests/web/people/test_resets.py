@@ -5,11 +5,13 @@ from datetime import timedelta
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
+from django.core.mail import mailers
 from django.test import Client
 from django.utils import timezone
 
 from dnwm.settings import accounts
 from records.services import people
+from tests.mail_server import send_to
 from tests.newsroom import Newsroom
 from tests.servers import free_port
 from tests.web.people.steps import NEW_PASSWORD, give_password, is_signed_in, logged, sign_in, twice
@@ -85,8 +87,7 @@ def test_one_inbox_gets_at_most_three_emails_an_hour(newsroom, mailoutbox):
 
 
 def test_a_mail_server_that_is_down_is_logged_without_the_link(newsroom, settings, caplog):
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
+    send_to(settings, free_port())
     assert ask("editor@example.org").status_code == 200
     assert "could not be emailed" in caplog.text
     assert "/welcome/" not in caplog.text
@@ -102,10 +103,11 @@ def test_a_reset_ends_a_lockout(newsroom, mailoutbox, client):
     assert is_signed_in(sign_in("editor", NEW_PASSWORD))
 
 
-def mail_settings(monkeypatch, url):
+def mail_settings(monkeypatch, settings, url):
     monkeypatch.setenv("DNWM_EMAIL_URL", url)
-    found = runpy.run_path(accounts.__file__)
-    return [found[f"EMAIL_{name}"] for name in ("HOST_PASSWORD", "PORT", "USE_TLS", "USE_SSL")]
+    settings.MAILERS = runpy.run_path(accounts.__file__)["MAILERS"]
+    mailer = mailers.default
+    return [mailer.password or "", mailer.port, mailer.use_tls, mailer.use_ssl]
 
 
 @pytest.mark.parametrize(
@@ -116,11 +118,11 @@ def mail_settings(monkeypatch, url):
         ("smtp://mail.example.org:2525", ["", 2525, False, False]),
     ],
 )
-def test_the_mail_server_is_given_as_one_address(monkeypatch, url, expected):
-    assert mail_settings(monkeypatch, url) == expected
+def test_the_mail_server_is_given_as_one_address(monkeypatch, settings, url, expected):
+    assert mail_settings(monkeypatch, settings, url) == expected
 
 
 @pytest.mark.parametrize("url", ["consolemail://", "smtp://", "smtp://host:port", "example.org"])
-def test_a_mail_address_that_is_no_smtp_server_is_refused(monkeypatch, url):
+def test_a_mail_address_that_is_no_smtp_server_is_refused(monkeypatch, settings, url):
     with pytest.raises(ImproperlyConfigured, match="DNWM_EMAIL_URL must look like"):
-        mail_settings(monkeypatch, url)
+        mail_settings(monkeypatch, settings, url)
