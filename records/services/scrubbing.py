@@ -41,6 +41,8 @@ def _vacuum() -> None:
             f" {filesizeformat(free)}. It will carry on when there is room."
         )
     with connection.cursor() as cursor:
+        # If anyone has run ANALYZE, this table holds samples of indexed text.
+        cursor.execute("DROP TABLE IF EXISTS sqlite_stat4")
         # Otherwise VACUUM copies the database to the system's temporary folder.
         quoted = str(folder).replace("'", "''")
         cursor.execute(f"PRAGMA temp_store_directory = '{quoted}'")
