@@ -26,8 +26,9 @@ def export(revision: Revision) -> formats.Export | None:
     unsaved = revisions.preview(revision.evaluation, sources.catalogue(), revision)
     if unsaved is None:
         return None
-    corrections: list[formats.Correction] = [revision.notice] if revision.notice else []
-    return unsaved | {"corrections": corrections, "notes": [], "redactions": [], "review": None}
+    unsaved["corrections"] = [revision.notice] if revision.notice else []
+    unsaved["notes"], unsaved["redactions"], unsaved["review"] = [], [], None
+    return unsaved
 
 
 def _working() -> QuerySet[PreviewLink]:

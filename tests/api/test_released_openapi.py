@@ -12,7 +12,7 @@ RELEASED = json.loads(
     gzip.decompress((Path(__file__).parent / "openapi-0.1.0.json.gz").read_bytes())
 )
 # A reporter may now add a source, so nobody with a token is refused.
-LIFTED = ("/sources", "post", "responses", "403")
+LIFTED = {("/sources", "post", "responses", "403"), ("/sources", "post", "security", "token")}
 PROSE = {"description", "summary", "title"}
 
 
@@ -55,7 +55,7 @@ def test_every_released_operation_parameter_status_header_and_field_is_still_the
     released, current = documents
 
     assert len(released) > 3000
-    assert sorted((fact for fact in released - current if fact[1:5] != LIFTED), key=str) == []
+    assert sorted((fact for fact in released - current if fact[1:5] not in LIFTED), key=str) == []
 
 
 def test_no_released_request_needs_more_than_it_did(documents):

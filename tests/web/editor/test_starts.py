@@ -31,7 +31,7 @@ def test_a_draft_starts_from_a_pasted_export(newsroom):
     ("text", "message"),
     [
         ("", "Choose a file or paste the JSON"),
-        ('{\n"title": "A",\n}', "not valid JSON at line 3"),
+        ('{\n"title": "A",\n}', "not valid JSON at line 2, column 13. Illegal trailing comma"),
         ("[1]", "Give this as a JSON object"),
         ('{"conditions": [{"counts": {"tp": -1}}]}', "at /conditions/0/counts/tp: Give a whole"),
         ('{"titel": "A"}', "at /titel: There is no such field"),
