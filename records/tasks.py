@@ -7,6 +7,7 @@ from django.conf import settings
 
 from records.models import Heartbeat, Job
 from records.services import (
+    form_submissions,
     heartbeats,
     holds,
     jobs,
@@ -15,7 +16,6 @@ from records.services import (
     regeneration,
     reports,
     scrubbing,
-    submissions,
     tallies,
 )
 
@@ -40,16 +40,17 @@ def run_job(job_id: int) -> None:
         finally:
             _tally_slots.release()
         # For any tally that found no slot.
-        jobs.sweep()
+        jobs.wake_unattended()
 
 
 @shared_task(name="records.sweep")
 def sweep() -> None:
+    """Everything that is done on a timer."""
     holds.release_due()
     mail.ensure_job()
     tallies.forget_expired()
-    jobs.sweep()
+    jobs.wake_unattended()
     reports.forget_senders()
     people.forget_expired()
-    submissions.forget_expired()
+    form_submissions.forget_expired()
     heartbeats.record(Heartbeat.Name.WORKER)

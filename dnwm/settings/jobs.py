@@ -40,4 +40,5 @@ TALLIES_AT_ONCE = environment.whole_number("DNWM_WORKER_THREADS", 4)
 # The two more are for other jobs and the sweep.
 CELERY_WORKER_CONCURRENCY = TALLIES_AT_ONCE + 2
 
+# The only schedule: it sends records.sweep every 10 seconds.
 CELERY_BEAT_SCHEDULER = "dnwm.backends.scheduler:Scheduler"

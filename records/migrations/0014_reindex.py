@@ -21,7 +21,9 @@ def reindex(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
         export = json.loads(bytes(Export.objects.values_list("body", flat=True).get(pk=index)))
         document, cited = export["document"], [source["slug"] for source in export["sources"]]
         terms = search.word_terms(export["id"], document)
-        terms |= search.filter_terms(document, status=export["status"], sources=cited)
+        terms |= search.filter_terms(
+            document, status=export["status"], kinds=search.kinds_in(document), sources=cited
+        )
         SearchTerm.objects.bulk_create(SearchTerm(term=term, record_id=position) for term in terms)
         FilterValue.objects.bulk_create(
             [

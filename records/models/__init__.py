@@ -1,4 +1,4 @@
-"""Shape and constraints only: the rules are in `records.services`."""
+"""Shape, constraints and the lifecycle's table. The rules are enforced in `records.services`."""
 
 from records.models.changelog import Action, ChangeLogEntry, Interface
 from records.models.editions import Citation, Condition, Correction, Edition

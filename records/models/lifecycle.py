@@ -8,10 +8,12 @@ from records.models.changelog import Action
 from records.models.evaluations import SUBMITTED, UNPUBLISHED, Evaluation, State
 from records.models.people import Role
 
-# For each state that allows an action, the state that follows. None leaves even the ETag alone.
+# For each state that allows an action, the state that follows. None logs the action without saving
+# the evaluation, so its ETag stays.
 Moves = dict[State, State | None]
 
 EDITABLE = (*UNPUBLISHED, State.PUBLISHED)
+NEEDS_EDITION = True
 _SAME: Moves = {state: state for state in State}
 
 
@@ -49,10 +51,13 @@ class Transition(Rule, Enum):
     COMMENT = Role.REPORTER, Action.COMMENTED, _in(State)
     SHARE = Role.REPORTER, Action.PREVIEW_SHARED, _in(UNPUBLISHED)
     UNSHARE = Role.REPORTER, Action.PREVIEWS_ENDED, _in(State)
-    # These need a published edition.
-    NOTE = Role.EDITOR, Action.NOTED, _in(State), True
-    CONFIRM = Role.EDITOR, Action.CONFIRMED, _in(EDITABLE), True
-    WITHDRAW = Role.EDITOR, Action.WITHDRAWN, _in(EDITABLE, to=State.WITHDRAWN), True
+    NOTE = Role.EDITOR, Action.NOTED, _in(State), NEEDS_EDITION
+    CONFIRM = Role.EDITOR, Action.CONFIRMED, _in(EDITABLE), NEEDS_EDITION
+    WITHDRAW = Role.EDITOR, Action.WITHDRAWN, _in(EDITABLE, to=State.WITHDRAWN), NEEDS_EDITION
 
 
 ENDS_PREVIEWS = (Transition.UNSHARE, Transition.DISCARD, Transition.WITHDRAW, Transition.REDACT)
+
+
+def is_final(evaluation: Evaluation) -> bool:
+    return evaluation.state not in EDITABLE

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from django.db.models import OuterRef, Subquery
-
 from records.models import Edition
 
 
@@ -18,19 +16,3 @@ def editions(record_id: str) -> list[dict[str, Any]]:
 def first_published(ids: Sequence[str]) -> dict[str, datetime]:
     firsts = Edition.objects.filter(evaluation__in=ids, number=1)
     return dict(firsts.values_list("evaluation", "published_at"))
-
-
-def blocks(size: int) -> range:
-    """The runs of `size` edition ids. A record stays in the run that has its first edition."""
-    ids = Edition.objects.values_list("pk", flat=True)
-    first, last = ids.order_by("pk").first(), ids.order_by("pk").last()
-    return range((first - 1) // size, (last - 1) // size + 1) if first and last else range(0)
-
-
-def in_block(block: int, size: int) -> list[tuple[str, datetime]]:
-    """Each record's id, and when its latest edition was published."""
-    firsts = Edition.objects.filter(number=1, pk__gt=block * size, pk__lte=(block + 1) * size)
-    # Not a join, for which PostgreSQL would read every evaluation.
-    latest = Edition.objects.filter(evaluation=OuterRef("evaluation")).order_by("-number")
-    published = Subquery(latest.values("published_at")[:1])
-    return list(firsts.order_by("pk").values_list("evaluation", published))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -10,7 +10,6 @@ from django.conf import settings
 from django.db.models import Case, OuterRef, QuerySet, Subquery, When
 from django.db.models.functions import Length
 from django.db.models.lookups import IsNull, LessThanOrEqual
-from django.utils import timezone
 
 from records.domain.documents import bases
 from records.domain.exports import formats
@@ -20,6 +19,7 @@ from records.domain.refusals import NotFound
 from records.domain.text import search
 from records.models import Edition, Evaluation, Export, FilterValue, SearchTerm
 from records.selectors.paging import Page, cut, walk
+from records.selectors.periods import between
 from records.selectors.prepared import Argument, Prepared, prepare
 
 PUBLISHED = search.term("status", "published")
@@ -162,10 +162,9 @@ def _within(rows: QuerySet[SearchTerm], limits: _Limits) -> QuerySet[SearchTerm]
     for term in limits.without:
         rows = rows.filter(IsNull(_same_record(term), True))
     if limits.since or limits.until:
-        zone = timezone.get_current_timezone()
-        start = datetime.combine(limits.since or date(1000, 1, 1), time.min, zone)
-        end = datetime.combine(limits.until or date(3000, 1, 1), time.max, zone)
-        firsts = Edition.objects.filter(number=1, published_at__range=(start, end))
+        firsts = Edition.objects.filter(
+            between("published_at", limits.since, limits.until), number=1
+        )
         rows = rows.filter(record__in=firsts.values("evaluation__position"))
     return rows
 

@@ -12,7 +12,7 @@ class Actor:
     interface: Interface
 
     def require(self, role: Role) -> User:
-        """The user as they are stored now. Call this under the write lock.
+        """The user as they are stored now. A service calls this under the write lock.
 
         A request loads its user before it waits for the lock, and an admin may have demoted or
         deactivated them meanwhile.

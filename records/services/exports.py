@@ -59,7 +59,7 @@ def render(evaluations: Sequence[Evaluation], catalogue: Catalogue) -> list[Rend
             sources=catalogue.cited_by(edition.revision.document),
             superseded_by=successor,
             review=edition.review,
-            export=stamp(),
+            export=time_and_salt(),
             **said[evaluation.pk],
         )
         rendered.append(Rendered(evaluation, canonical(export), changed, successor, digest))
@@ -85,6 +85,6 @@ def store(rendered: Sequence[Rendered], action: LedgerEntry.Action) -> None:
         stories.flag([item.evaluation.pk for item in rendered], Story.Reason(action.value))
 
 
-def stamp() -> ExportStamp:
+def time_and_salt() -> ExportStamp:
     # The salt stops anyone from testing guesses at redacted text against the ledger's digest.
     return {"generated_at": timestamp(timezone.now()), "salt": secrets.token_hex(16)}

@@ -50,7 +50,7 @@ def retry(*, job_id: int, actor: Actor) -> None:
     _wake_after_commit(job_id)
 
 
-def sweep() -> None:
+def wake_unattended() -> None:
     """Wake a worker for each job whose message was lost, or whose worker died."""
     for job_id in _unattended().order_by("pk").values_list("pk", flat=True):
         _wake(job_id)

@@ -284,7 +284,7 @@ def _replace_exports(
         export = _redacted_copy(
             {**records.edition(record.pk, edition.number).export}, owner, redactor
         )
-        body = canonical(export | {"redactions": redactions, "export": exports.stamp()})
+        body = canonical(export | {"redactions": redactions, "export": exports.time_and_salt()})
         ledger.append(LedgerEntry.Action.REDACTED, [(edition, body)])
     # The live edition is reissued even if it never held the text, so that it tells readers.
     exports.issue(record, LedgerEntry.Action.REDACTED)

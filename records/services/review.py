@@ -17,7 +17,7 @@ def approve(*, evaluation_id: str, data: object, actor: Actor) -> Evaluation:
     """Publish, or hold, exactly the revision that the editor read."""
     editor = actor.require(Transition.APPROVE.role)
     request = parse(actions.Approve, data)
-    # Elsewhere blank means absent. Here a script's unset variable would then break an embargo.
+    # A blank normally means absent, so a script's unset variable would publish at once.
     for name in ("hold", "publish_at"):
         if isinstance(data, dict) and isinstance(data.get(name), str) and not data[name].strip():
             raise invalid(f"/{name}", "invalid", "This is blank. Fill it in, or leave it out.")

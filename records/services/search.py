@@ -11,6 +11,8 @@ def index(evaluation: Evaluation) -> None:
     wanted = search.word_terms(evaluation.pk, document) | search.filter_terms(
         document,
         status=str(evaluation.status),
+        # A claim or a plan has no Condition rows.
+        kinds=edition.conditions.values_list("kind", flat=True) or search.kinds_in(document),
         sources=edition.citations.values_list("source", flat=True),
     )
     held = SearchTerm.objects.filter(record=evaluation)

@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from records.domain.refusals import Conflict
 from records.models import Action, ChangeLogEntry, Evaluation, PreviewLink, State, Transition
-from records.models.lifecycle import ENDS_PREVIEWS
+from records.models.lifecycle import ENDS_PREVIEWS, is_final
 from records.selectors import evaluations
 from records.services import changelog, mail
 from records.services.actors import Actor
@@ -28,7 +28,7 @@ def require(transition: Transition, evaluation: Evaluation) -> None:
     if transition.needs_edition and evaluation.edition is None:
         raise Conflict("That can only be done to a record that has been published.")
     state = evaluation.get_state_display().lower()
-    if not Transition.SAVE.applies_to(evaluation):
+    if is_final(evaluation):
         raise Conflict(f"This evaluation was {state}, which is final. Copy it into a new draft.")
     article = "a " if evaluation.state == State.DRAFT else ""
     raise Conflict(f"That cannot be done while the evaluation is {article}{state}.")

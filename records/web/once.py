@@ -26,7 +26,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.deprecation import MiddlewareMixin
 
 from records.models import FormSubmission
-from records.services import submissions
+from records.services import form_submissions
 from records.web.staff import View, actor, offer_to_resend
 
 TOKEN = "csrfmiddlewaretoken"
@@ -79,11 +79,11 @@ class ActOnceMiddleware(MiddlewareMixin):
         if not (is_guarded(view) and TOKEN in request.POST):
             return None
         digests = Digests.of(request)
-        earlier = submissions.claim(digests.form)
+        earlier = form_submissions.claim(digests.form)
         if earlier is None:
             request.claimed = digests  # type: ignore[attr-defined]
             if digests.answers:
-                earlier = submissions.with_same_answers(digests.answers, actor(request).user)
+                earlier = form_submissions.with_same_answers(digests.answers, actor(request).user)
         return _answer_repeat(request, earlier) if earlier else None
 
     def process_response(
@@ -111,14 +111,14 @@ def _store_outcome(digests: Digests, response: HttpResponseBase) -> None:
     # Without the query string, which could hold something that was typed.
     location = urlsplit(response.get("Location", "")).path
     if result_path := getattr(response, "result_path", ""):
-        submissions.finish(digests.form, result_path=result_path)
+        form_submissions.finish(digests.form, result_path=result_path)
     elif location and location != reverse("account_reauthenticate"):
-        submissions.finish(digests.form, result_path=location, answers_digest=digests.answers)
+        form_submissions.finish(digests.form, result_path=location, answers_digest=digests.answers)
     elif response.status_code >= HTTPStatus.INTERNAL_SERVER_ERROR:
         # The failure may have come after the service committed.
-        submissions.finish(digests.form)
+        form_submissions.finish(digests.form)
     else:
-        submissions.release(digests.form)
+        form_submissions.release(digests.form)
 
 
 def _describe(file: UploadedFile[bytes]) -> tuple[str | None, str]:

@@ -11,7 +11,7 @@ from urllib.parse import urlencode
 from tests.benchmarks.register import WORDS, varied_document
 from tests.servers import new_installation, wait_for
 from tests.tally.files import CSV, SERIES
-from tests.web.editor.tab import Page
+from tests.web.drafting.tab import Page
 
 # Each of these characters is a search term of its own.
 JAPANESE = "".join(map(chr, range(0x4E00, 0x4E00 + 30)))

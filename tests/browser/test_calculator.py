@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser.checks import assert_sound
 from tests.browser.filling import enter, enter_key, field, press
-from tests.web.editor.documents import FN, TP
+from tests.web.drafting.documents import FN, TP
 
 
 def test_the_calculator_keeps_up_with_typing_and_shows_nothing_stale(page, live_server):

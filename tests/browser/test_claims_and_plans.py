@@ -7,7 +7,7 @@ from records.models import Evaluation
 from tests.browser.checks import assert_sound
 from tests.browser.filling import enter, press
 from tests.newsroom import Newsroom, document
-from tests.web.editor.documents import typed
+from tests.web.drafting.documents import typed
 
 COUNTS = {"tp": 492, "fn": 8, "fp": 1, "tn": 380}
 

@@ -10,7 +10,7 @@ from tests.browser.checks import assert_sound
 from tests.browser.filling import enter, field, press
 from tests.newsroom import Newsroom, document
 from tests.tally.files import RESULTS
-from tests.web.editor.documents import saved, typed
+from tests.web.drafting.documents import saved, typed
 
 KGW = document("kgw")
 SCRIPT = "A short Python 3.11 script"

@@ -26,7 +26,7 @@ def page_templates():
         if (found := re.match(r'{% extends "(.+?)"', path.read_text()))
     }
     parts = {name for name in parents if name.startswith("uncounted/")}
-    return parents.keys() - parts - (set(parents.values()) - {"editor/draft.html"})
+    return parents.keys() - parts - (set(parents.values()) - {"drafting/draft.html"})
 
 
 def by_route(newsroom, values):

@@ -8,7 +8,7 @@ from records.models import ApiToken, Evaluation, Note
 from tests.browser.checks import assert_accessible
 from tests.browser.filling import enter, field, press
 from tests.newsroom import Newsroom
-from tests.web.editor.documents import saved
+from tests.web.drafting.documents import saved
 from tests.web.reading import at
 
 STORED = "JSON.stringify([localStorage, sessionStorage])"

@@ -10,7 +10,7 @@ from records.models import Evaluation, User
 from tests.browser.checks import assert_no_sideways_scroll, assert_sound
 from tests.browser.filling import enter, enter_key, field, press
 from tests.newsroom import Newsroom, document
-from tests.web.editor.documents import TP, saved, typed, with_conditions
+from tests.web.drafting.documents import TP, saved, typed, with_conditions
 
 COUNTS_FORM = "/desk/evaluations/new?basis=user_reported"
 AWKWARD = "<script>alert(1)</script> \u202bשלום " + "W" * 160

@@ -14,11 +14,11 @@ from django.utils import timezone
 
 from records.models import ApiToken, ChangeLogEntry, Evaluation, FormSubmission, Note
 from records.selectors import evaluations
-from records.services import review, submissions
+from records.services import form_submissions, review
 from records.web import once
 from tests.newsroom import Newsroom
 from tests.test_routes import EXPECTED, address, arguments, routes  # noqa: F401
-from tests.web.editor.tab import Tab
+from tests.web.drafting.tab import Tab
 from tests.web.people.steps import at_once, path_of, shown_secret
 from tests.web.reading import at, words
 
@@ -137,7 +137,7 @@ def test_reloading_a_one_time_link_does_not_void_it(newsroom, client):
 @pytest.mark.parametrize(("days", "kept"), [(13, 1), (15, 0)])
 def test_submissions_are_forgotten_after_two_weeks(db, days, kept):
     FormSubmission.objects.create(digest="a", received_at=timezone.now() - timedelta(days=days))
-    submissions.forget_expired()
+    form_submissions.forget_expired()
     assert FormSubmission.objects.count() == kept
 
 

@@ -55,11 +55,17 @@ def filter_labels(document: Document) -> dict[str, str]:
     }
 
 
-def filter_terms(document: Document, *, status: str, sources: Iterable[str]) -> set[str]:
+def kinds_in(document: Document) -> set[str]:
+    return {item["kind"] for item in keyed_items(document)}
+
+
+def filter_terms(
+    document: Document, *, status: str, kinds: Iterable[str], sources: Iterable[str]
+) -> set[str]:
     values = [
         *filter_labels(document).items(),
         ("detector_version", document["detector"]["version"]),
-        *(("kind", item["kind"]) for item in keyed_items(document)),
+        *(("kind", kind) for kind in kinds),
         *(("source", slug) for slug in sources),
         ("input_basis", document["input_basis"]),
         ("status", status),
@@ -78,7 +84,7 @@ def word_terms(record_id: str, document: Document) -> set[str]:
         document["population"]["language"],
         *(item.get("name") or item["quote"] for item in keyed_items(document)),
         # A search for "paraphrase" must find a condition named after the tool that did it.
-        *({item["kind"] for item in keyed_items(document)} - _UNNAMED_KINDS),
+        *(kinds_in(document) - _UNNAMED_KINDS),
     ]
     starts = {word[:n] for word in names | _words(document["title"]) for n in _PART_LENGTHS}
     ends = {word[-n:] for word in names for n in _PART_LENGTHS}

@@ -102,6 +102,7 @@ class _Batch:
         filters = search.filter_terms(
             export["document"],
             status=export["status"],
+            kinds=search.kinds_in(export["document"]),
             sources=[source["slug"] for source in export["sources"]],
         )
         if filters != {row.term for row in self.terms[record.position]}:

@@ -9,7 +9,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from records.domain.refusals import NotFound
-from records.selectors import publication, records
+from records.selectors import records
+from records.selectors.sitemap import blocks, in_block
 from records.web.public.access import public
 
 # A sitemap may list 50,000 addresses. Smaller ones are quicker to make.
@@ -19,7 +20,7 @@ PAGES = ("register", "calculator", "corrections", "method", "api_reference")
 
 @public
 def sitemap(request: HttpRequest) -> HttpResponse:
-    paths = [reverse("sitemap_records", args=[block]) for block in publication.blocks(BLOCK)]
+    paths = [reverse("sitemap_records", args=[block]) for block in blocks(BLOCK)]
     return _xml(request, "sitemap_index", paths=[reverse("sitemap_pages"), *paths])
 
 
@@ -30,9 +31,9 @@ def sitemap_of_pages(request: HttpRequest) -> HttpResponse:
 
 @public
 def sitemap_of_records(request: HttpRequest, block: int) -> HttpResponse:
-    if block not in publication.blocks(BLOCK):
+    if block not in blocks(BLOCK):
         raise NotFound("There is no such sitemap.")
-    rows = publication.in_block(block, BLOCK)
+    rows = in_block(block, BLOCK)
     dated = [(records.url(pk), published.date().isoformat()) for pk, published in rows]
     return _xml(request, "sitemap", records=dated)
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from records.models import ApiToken, User
 from records.services import people
-from tests.web.editor.tab import Page, Tab
+from tests.web.drafting.tab import Page, Tab
 from tests.web.people.steps import (
     NEW_PASSWORD,
     PASSWORD,

@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from records.selectors import evaluations
 from tests.tally.files import CSV, RESULTS
-from tests.web.editor.tab import Tab
+from tests.web.drafting.tab import Tab
 
 CASES = {case["name"]: case for case in json.loads((RESULTS / "cases.json").read_text())}
 OPERATOR = "Which scores count as detected?"

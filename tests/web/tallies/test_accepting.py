@@ -6,7 +6,7 @@ from records.selectors import evaluations
 from records.services import review
 from tests.newsroom import document
 from tests.tally.files import COUNTS, CSV, run
-from tests.web.editor.tab import Tab
+from tests.web.drafting.tab import Tab
 from tests.web.tallies.steps import CASES, SAME, Steps, file
 
 ERRORS = """label,score,error
