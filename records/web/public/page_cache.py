@@ -19,6 +19,9 @@ from records.selectors import stamp
 MAX_BYTES = 64 * 2**20
 MAX_SECONDS = 60
 
+# What social sites and newsletters add to a link, often with a new value for each reader.
+TRACKING = ("utm_", "fbclid", "gclid", "msclkid", "igshid", "mc_cid", "mc_eid")
+
 _lock = Lock()
 
 
@@ -28,6 +31,7 @@ def get_or_render(request: HttpRequest, render: Callable[[], HttpResponse]) -> H
         return render()
     # With the date, because a plan becomes overdue without any write.
     pages = _pages(version, timezone.localdate())
+    _drop_tracking(request)
     address = request.build_absolute_uri()
     with _lock:
         kept = pages.get(address)
@@ -61,6 +65,15 @@ def clear_regularly() -> None:
 def _pages(*state: object) -> LRUCache[str, tuple[str, bytes]]:
     """A new state drops every older page. Django's own cache limits entries, but not bytes."""
     return LRUCache(MAX_BYTES, getsizeof=_size)
+
+
+def _drop_tracking(request: HttpRequest) -> None:
+    """From the request itself, so that no link in a kept page repeats one reader's tag."""
+    if tags := [name for name in request.GET if name.startswith(TRACKING)]:
+        query = request.GET.copy()
+        for name in tags:
+            del query[name]
+        request.GET, request.META["QUERY_STRING"] = query, query.urlencode()  # type: ignore[assignment]
 
 
 def _size(entry: tuple[str, bytes]) -> int:

@@ -208,3 +208,13 @@ def test_memory_is_bounded_whatever_addresses_are_asked_for(record, client, monk
     assert client.get(at("record", record)).status_code == 200  # Larger than the whole allowance.
     held = sum(len(address) + len(page) for address, (_, page) in pages().items())
     assert 5000 < held <= 10_000
+
+
+def test_a_link_with_a_tracking_tag_gets_the_kept_page(newsroom, client, django_assert_num_queries):
+    newsroom.act(notices.withdraw, newsroom.publish(), reason="Wrong")
+    first = client.get("/", {"q": "scenario", "fbclid": "one-reader"})
+    with django_assert_num_queries(1):
+        second = client.get("/", {"q": "scenario", "fbclid": "another", "utm_source": "mail"})
+    assert second.content == first.content
+    assert "status=withdrawn" in first.text
+    assert "one-reader" not in first.text
