@@ -3,7 +3,7 @@ from django.core.cache import cache
 from playwright.sync_api import expect
 
 from records.models import User
-from records.services import people
+from records.services import installation, people
 from tests.browser.checks import assert_no_sideways_scroll, assert_sound
 from tests.web.people.steps import NEW_PASSWORD, PASSWORD, app_code, give_password
 
@@ -31,6 +31,7 @@ def assert_problem(page, text):
 
 
 def test_the_first_admin_invites_someone_who_needs_no_javascript(page, new_page, live_server):
+    installation.install()
     link = people.first_admin_link()
     page.goto(link)
     assert_sound(page)

@@ -8,12 +8,13 @@ from django.test import Client, override_settings
 
 from dnwm.http import errors
 from records.services import previews
+from records.web import staff
 from tests.browser.checks import assert_sound
 from tests.newsroom import document
 from tests.test_routes import EXPECTED, Caller, address, arguments, routes  # noqa: F401
 from tests.web.people import steps
 from tests.web.reading import at
-from tests.web.tallies.steps import Steps, file
+from tests.web.tallies.steps import BLANK, Steps, file
 
 TEMPLATES = Path(__file__).parents[2] / "templates"
 
@@ -66,6 +67,9 @@ def of_a_tally(newsroom):
     for step in ("columns", "meanings", "threshold"):
         yield tab.go(step).response
     yield tab.upload(file("empty.csv", "")).response
+    tab.upload(file("w.csv", "id,z_wm,z_human\n1,5,1\n2,3,2\nMean,4,1.5\n")).press("Continue")
+    tab.choose("Sort of text", "Watermarked", within="z_wm").choose(BLANK, "Unresolved")
+    yield tab.choose("Sort of text", "Not", within="z_human").press("Continue").count().response
     tab.has_worker = False
     yield tab.upload(file("kgw_long.csv")).response
 
@@ -78,6 +82,7 @@ def tour(newsroom, values, request):
             shown.setdefault(template.name, response)
     for path in TEMPLATES.glob("[45][0-9][0-9].html"):
         shown[path.name] = errors.refusal(request, int(path.stem), "What went wrong.")
+    shown["desk/interrupted.html"] = staff.offer_to_resend(request, "desk/interrupted.html", 409)
     shown["403_csrf.html"] = Client(enforce_csrf_checks=True).post(at("account_login"))
     return shown
 

@@ -2,14 +2,15 @@ from playwright.sync_api import expect
 
 from records.models import Hold
 from tests.browser.checks import assert_sound
+from tests.browser.filling import enter, field
 from tests.web.reading import at
 
 
 def test_commenting_beside_the_form_keeps_what_is_unsaved(newsroom, page, sign_in, live_server):
     sign_in(page, newsroom.reporter.user)
     page.goto(live_server.url + at("edit_evaluation", newsroom.draft()))
-    title = page.locator('[name="/title"]')
-    title.fill("Not saved yet")
+    title = field(page, "/title")
+    enter(page, {"/title": "Not saved yet"})
     page.get_by_role("button", name="Add the comment").click()
     expect(page.locator("#thread")).to_contain_text("Fill this in")
     for count, text in enumerate(["Is this the right key?", "It is."], 1):
