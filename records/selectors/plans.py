@@ -19,14 +19,20 @@ def first_edition(record_id: str) -> Edition | None:
     return first if first and bases.is_plan(first.revision.document) else None
 
 
-def followed_by(test: Document) -> FollowedPlan | None:
-    """The `plan` field of this test's export."""
+def followed_by(test: Document, live: Edition | None) -> FollowedPlan | None:
+    """The `plan` field of this test's export, as the edition after `live`."""
     if "follows_plan" not in test or not (first := first_edition(test["follows_plan"])):
         return None
+    plan = first.revision.document
+    if live and live.follows_plan_id == first.evaluation_id:
+        listed = live.plan["departures"]
+        departures = plans.departures_since(plan, test, live.revision.document, listed)
+    else:
+        departures = plans.departures(plan, test)
     return {
         "record": first.evaluation_id,
         "published_at": timestamp(first.published_at),
-        "departures": plans.departures(first.revision.document, test),
+        "departures": departures,
     }
 
 

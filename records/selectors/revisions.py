@@ -136,7 +136,7 @@ def preview(
     return build_export(
         edition=live.number + 1 if live else 1,
         document=document,
-        frozen=freeze(document, plans.followed_by(document)),
+        frozen=freeze(document, plans.followed_by(document, live)),
         publisher=publisher.details(),
         created_at=timestamp(evaluation.created_at),
         source_changed=source_changed,

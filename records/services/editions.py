@@ -16,7 +16,7 @@ def create(
     """From the newest revision. The caller holds the write lock."""
     revision, previous = evaluation.head, evaluation.edition
     document = revision.document
-    frozen = freeze(document, plans.followed_by(document))
+    frozen = freeze(document, plans.followed_by(document, previous))
     edition = Edition.objects.create(
         evaluation=evaluation,
         number=previous.number + 1 if previous else 1,

@@ -176,6 +176,47 @@ def test_redacting_a_test_reaches_its_own_departures(newsroom, plan):
     assert inside.verify().faults == []
 
 
+@pytest.mark.parametrize("redacted", [["plan"], ["test"], ["plan", "test"]])
+def test_redacting_what_a_plan_and_its_test_share_makes_no_departure(newsroom, redacted):
+    def marked(conditions):
+        return {
+            "/population/domain": "Zelda's mail",
+            f"/{conditions}/1/key": "for-zelda",
+            f"/{conditions}/2/key": "by-zelda",
+            f"/{conditions}/2/name": "Cut by Zelda",
+            f"/{conditions}/2/operation": "Zelda cut it",
+        }
+
+    plan = newsroom.publish(document("plan", marked("planned_conditions")))
+    data = edited(marked("conditions"), as_planned(follows_plan=plan.pk))
+    # In another order, so that the two records number their redacted keys differently.
+    data["conditions"].reverse()
+    test = newsroom.publish(data)
+    for name in redacted:
+        record = {"plan": plan, "test": test}[name]
+        newsroom.act(redaction.redact_evaluation, record, text="Zelda", reason="A name.")
+
+    def departures_after(changes):
+        newsroom.correct(test, edited(changes, newsroom.export(test)["document"]))
+        return [each["pointer"] for each in newsroom.export(test)["plan"]["departures"]]
+
+    assert departures_after({"/title": "A better title"}) == []
+    assert departures_after({"/conditions/0/counts/tp": 90}) == ["/conditions/0/counts"]
+    changed = departures_after({"/population/domain": "Other mail"})
+    assert changed == ["/population/domain", "/conditions/0/counts"]
+
+
+def test_a_redaction_hides_no_true_departure(newsroom, plan):
+    other = {"key": "by-zelda", "name": "Translated", "kind": "translation"}
+    changes = {"/population/domain": "Zelda"} | {f"/conditions/2/{k}": v for k, v in other.items()}
+    test = newsroom.publish(edited(changes, as_planned(follows_plan=plan.pk)))
+    newsroom.act(redaction.redact_evaluation, test, text="Zelda", reason="A name.")
+    before = newsroom.export(test)
+    newsroom.correct(test, before["document"] | {"title": "A better title"})
+    assert len(before["plan"]["departures"]) == 3
+    assert newsroom.export(test)["plan"] == before["plan"]
+
+
 def test_a_claims_words_and_keys_can_be_redacted_but_not_its_figure(newsroom):
     marked = {"/claims/2/quote": "Zelda says", "/claims/2/key": "by-zelda", "/claims/2/of": 30}
     claim = newsroom.publish(document("claim", marked))
