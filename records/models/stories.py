@@ -10,6 +10,7 @@ class Story(models.Model):
         CORRECTED = "corrected", "The record has a new edition"
         WITHDRAWN = "withdrawn", "The record was withdrawn"
         SUPERSEDED = "superseded", "A rerun replaced the record"
+        RESTORED = "restored", "A rerun no longer replaces the record"
 
     text_fields = ("url",)
 
@@ -17,8 +18,8 @@ class Story(models.Model):
     url = models.TextField()
     # Null once it is taken off the list. The row then lasts only until it has been checked.
     position = models.PositiveIntegerField(null=True)
-    # Why someone must check the story, and the size of the ledger when that happened.
-    reason = models.CharField(max_length=16, choices=Reason, blank=True)
+    # Why someone must check the story, oldest first, and the size of the ledger at the last.
+    reasons = models.JSONField(default=list)
     as_of = models.BigIntegerField(null=True)
 
     class Meta:
@@ -28,3 +29,7 @@ class Story(models.Model):
                 fields=["id"], condition=models.Q(as_of__isnull=False), name="stories_to_check"
             )
         ]
+
+    @property
+    def reason_labels(self) -> list[str]:
+        return [Story.Reason(each).label for each in self.reasons]

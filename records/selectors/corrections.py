@@ -7,6 +7,7 @@ from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
 from django.db.models import (
+    Case,
     Count,
     F,
     IntegerField,
@@ -16,6 +17,7 @@ from django.db.models import (
     QuerySet,
     Subquery,
     Value,
+    When,
 )
 from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Cast
@@ -52,6 +54,7 @@ class Record:
     title: str
     input_basis: str
     redacted_at: datetime | None
+    rerun_changed_at: datetime | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +72,12 @@ class Notice:
     @property
     def key(self) -> str:
         return f"{(self.at - _EPOCH) // _MICROSECOND}-{self.position}"
+
+    @property
+    def updated_at(self) -> datetime:
+        """A redaction can reword any notice, and losing a rerun rewords that rerun's."""
+        reworded = self.record.redacted_at, self.record.rerun_changed_at if self.rerun else None
+        return max([self.at, *filter(None, reworded)])
 
 
 def newest_first(
@@ -113,6 +122,10 @@ def _tables(filters: Filters) -> Iterator[QuerySet[Any]]:
     """Each table that holds notices, under the same column names."""
     # The log is the only history of when each record was superseded.
     superseded = ChangeLogEntry.objects.filter(action=Action.SUPERSEDED).exclude(subject="")
+    about_rerun = Case(
+        When(subject=F("evaluation__superseded_by"), then=Value("A rerun replaced it.")),
+        default=Value("A rerun replaced it for a time. That rerun no longer stands in its place."),
+    )
     redactions = Redaction.objects.filter(public=True, evaluation__isnull=False)
     for table in (
         _columns(
@@ -126,9 +139,7 @@ def _tables(filters: Filters) -> Iterator[QuerySet[Any]]:
         _columns(Withdrawal.objects.all(), "withdrawn_at", Value(WITHDRAWAL), F("reason")),
         _columns(redactions, "redacted_at", Value(REDACTION), F("reason")),
         _columns(Note.objects.all(), "added_at", Value(NOTE), F("text")),
-        _columns(
-            superseded, "time", Value(RERUN), Value("A rerun replaced it."), rerun=F("subject")
-        ),
+        _columns(superseded, "time", Value(RERUN), about_rerun, rerun=F("subject")),
     ):
         dated = table.filter(between("at", filters.since, filters.until))
         yield dated.filter(notice_kind=filters.kind) if filters.kind else dated
@@ -159,10 +170,12 @@ def _before(cursor: str | None) -> Q:
 def _records(ids: set[str]) -> dict[str, Record]:
     document = Cast("edition__revision__document", JSONField())
     redactions = Redaction.objects.filter(evaluation=OuterRef("pk"), public=True).order_by("-pk")
+    reruns = ChangeLogEntry.objects.filter(evaluation=OuterRef("pk"), action=Action.SUPERSEDED)
     rows = Evaluation.objects.filter(pk__in=ids).values_list(
         "pk",
         KeyTextTransform("title", document),
         KeyTextTransform("input_basis", document),
         Subquery(redactions.values("redacted_at")[:1]),
+        Subquery(reruns.order_by("-pk").values("time")[:1]),
     )
     return {row[0]: Record(*row) for row in rows}

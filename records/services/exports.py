@@ -79,8 +79,8 @@ def store(rendered: Sequence[Rendered], action: LedgerEntry.Action) -> None:
             Evaluation.objects.filter(pk=item.evaluation.pk).update(
                 superseded_by=item.superseded_by
             )
-            if item.superseded_by:
-                stories.flag([item.evaluation.pk], Story.Reason.SUPERSEDED)
+            reason = Story.Reason.SUPERSEDED if item.superseded_by else Story.Reason.RESTORED
+            stories.flag([item.evaluation.pk], reason)
     if action in (LedgerEntry.Action.CORRECTED, LedgerEntry.Action.WITHDRAWN):
         stories.flag([item.evaluation.pk for item in rendered], Story.Reason(action.value))
 

@@ -12,6 +12,8 @@ from records.services import changelog
 from records.services.actors import Actor
 from records.services.lock import writing
 
+_ABOUT_RERUNS = {Story.Reason.SUPERSEDED, Story.Reason.RESTORED}
+
 
 @writing()
 def replace(*, evaluation_id: str, data: object, actor: Actor) -> Evaluation:
@@ -54,7 +56,7 @@ def check(*, story_id: int, data: object, actor: Actor) -> Story:
     if story.position is None:
         row.delete()
     else:
-        row.update(reason="", as_of=None)
+        row.update(reasons=[], as_of=None)
     comment = f"{story.url}\n{request.note or ''}".strip()
     changelog.record(Action.STORY_CHECKED, actor, story.evaluation, comment=comment)
     return story
@@ -62,7 +64,13 @@ def check(*, story_id: int, data: object, actor: Actor) -> Story:
 
 def flag(record_ids: Collection[str], reason: Story.Reason) -> None:
     """Put these records' stories on the desk. The caller holds the write lock."""
-    Story.objects.filter(evaluation__in=record_ids).update(reason=reason, as_of=ledger.size())
+    # Of a rerun's coming and going, only the latest is still true.
+    outdated = _ABOUT_RERUNS if reason in _ABOUT_RERUNS else {reason}
+    as_of = ledger.size()
+    for story in Story.objects.filter(evaluation__in=record_ids):
+        story.reasons = [*(each for each in story.reasons if each not in outdated), reason]
+        story.as_of = as_of
+        story.save(update_fields=["reasons", "as_of"])
 
 
 def _store(evaluation: Evaluation, urls: list[str], actor: Actor) -> None:

@@ -27,7 +27,7 @@ def desk(newsroom, client):
 
 
 def tasks(api):
-    return [(task["url"], task["reason"]) for task in api.every("unchecked?limit=1")]
+    return [(task["url"], *task["reasons"]) for task in api.every("unchecked?limit=1")]
 
 
 def test_the_list_keeps_its_order_drops_repeats_and_is_logged(newsroom, api):
@@ -42,7 +42,7 @@ def test_the_list_keeps_its_order_drops_repeats_and_is_logged(newsroom, api):
     assert [entry.comment.split()[0] for entry in log] == ["Added", "Removed"]
 
 
-@pytest.mark.parametrize("reason", Story.Reason.values)
+@pytest.mark.parametrize("reason", ["corrected", "withdrawn", "superseded"])
 def test_a_change_leaves_a_task_until_each_story_is_checked(newsroom, record, api, reason):
     newsroom.act(notices.add_note, record, text="A reply.")
     assert tasks(api) == []
@@ -58,6 +58,22 @@ def test_a_change_leaves_a_task_until_each_story_is_checked(newsroom, record, ap
     assert api.post(f"unchecked/{first['id']}/check", {}).status_code == 409
     assert tasks(api) == [(URLS[1], reason)]
     assert ChangeLogEntry.objects.get(action="story_checked").comment == f"{URLS[0]}\nFixed."
+
+
+def test_a_task_keeps_every_reason_that_is_still_true(newsroom, record, api, desk):
+    for title in ("Better", "Best"):
+        newsroom.correct(record, document(title=title))
+    rerun = newsroom.publish(document(supersedes=record.pk))
+    assert tasks(api) == [(url, "corrected", "superseded") for url in URLS]
+    api.post(f"unchecked/{next(api.every('unchecked'))['id']}/check", {})
+
+    newsroom.act(notices.withdraw, rerun, reason="The wrong key was used.")
+    # The story that was checked may have been rewritten around the rerun.
+    assert tasks(api) == [(URLS[0], "restored"), (URLS[1], "corrected", "restored")]
+    page = desk.get("/desk").text
+    assert "The record has a new edition. A rerun no longer replaces the record" in page
+    assert "A rerun replaced" not in page
+    assert "what changed" in desk.get(f"/desk/stories/{Story.objects.last().pk}/check").text
 
 
 def test_a_held_correction_leaves_its_tasks_on_release(newsroom, record, api):

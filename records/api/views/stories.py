@@ -27,7 +27,10 @@ class UncheckedStorySerializer(Serializer[Any]):
     id = IntegerField()
     record = CharField(source="evaluation_id")
     url = CharField()
-    reason = ChoiceField(Story.Reason.values, help_text="What last happened to the record.")
+    reasons = ListField(
+        child=ChoiceField(Story.Reason.values),
+        help_text="What has happened to the record since the story was checked, oldest first.",
+    )
     as_of = IntegerField(help_text="Send this with the check, so as to cover no later change.")
 
 
@@ -61,7 +64,7 @@ class UncheckedViewSet(ViewSet):
         parameters=queries.Numbered.parameters(),
     )
     def list(self, request: Request) -> Response:
-        """Each used a record that has since been corrected, withdrawn or superseded."""
+        """Each used a record that was later corrected or withdrawn, or whose rerun changed."""
         return self.page_response(unchecked(**queries.Numbered.from_request(request).model_dump()))
 
     @extend_schema(

@@ -71,8 +71,8 @@ def feed(request: HttpRequest) -> HttpResponse:
             # Django marks the summary as HTML, so typed text is escaped twice over.
             description=linebreaks(notice.reason, autoescape=True),
             pubdate=notice.at.replace(microsecond=0),
-            # A redaction rewrites a notice, and feed readers replace only what is dated later.
-            updateddate=max(notice.at, record.redacted_at or notice.at).replace(microsecond=0),
+            # Feed readers replace an entry only with one that is dated later.
+            updateddate=notice.updated_at.replace(microsecond=0),
         )
     return HttpResponse(atom.writeString("utf-8"), content_type=atom.content_type)
 

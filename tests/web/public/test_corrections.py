@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from records.models import Note, ReaderReport
+from records.selectors import corrections
 from records.services import notices, redaction, reports
 from tests.api.clients import Api, errors
 from tests.newsroom import READER, document
@@ -56,6 +57,19 @@ def test_every_kind_is_in_the_api_the_csv_the_feed_and_the_page(newsroom, record
     page = words(client.get("/corrections"))
     assert "The vendor disputes this." in page
     assert "Never public." not in page + table
+
+
+def test_a_reruns_notice_says_when_that_rerun_no_longer_stands(newsroom, client):
+    record = newsroom.publish()
+    rerun = newsroom.publish(document(supersedes=record.pk))
+    [before] = corrections.newest_first(corrections.Filters(kind="rerun")).items
+    assert before.reason == "A rerun replaced it."
+
+    newsroom.act(notices.withdraw, rerun, reason="The wrong key was used.")
+    [after] = corrections.newest_first(corrections.Filters(kind="rerun")).items
+    assert after.at == before.at == before.updated_at < after.updated_at
+    for path in ("corrections", "corrections.atom", "api/v1/corrections", "api/v1/corrections.csv"):
+        assert b"That rerun no longer stands in its place." in client.get(f"/{path}").getvalue()
 
 
 def test_totals_cover_every_page_and_follow_the_filters(record, client):
