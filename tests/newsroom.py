@@ -1,6 +1,8 @@
 """A started register with a fixed cast, and the editorial steps that most tests begin with."""
 
 import json
+from datetime import date
+from unittest import mock
 
 import pytest
 from django.contrib.auth.models import update_last_login
@@ -82,6 +84,12 @@ class Newsroom:
 
     def correct(self, evaluation, data, notice=NOTICE):
         return self.approve(self.submit(self.save(evaluation, data), notice))
+
+    def overdue_plan(self, **fields):
+        """Published in May 2020, and due in June."""
+        with mock.patch("records.selectors.plans.timezone") as clock:
+            clock.localdate.return_value = date(2020, 5, 1)
+            return self.publish(document("plan", due_on="2020-06", **fields))
 
     def review_source(self, slug, finding="unchanged", **data):
         data = {"reviewed_on": "2026-12-01", "finding": finding} | data

@@ -48,7 +48,7 @@ def progress(plan: Export) -> Json:
         }
         for test in following.select_related("edition__revision")
     ]
-    is_late = _waiting().filter(pk=plan["id"]).exists() and _is_past_due(plan["document"])
+    is_late = _waiting().filter(pk=plan["id"]).exists() and is_past_due(plan["document"])
     return {"followed_by": results, "overdue": plan["document"]["due_on"] if is_late else None}
 
 
@@ -59,7 +59,7 @@ def overdue() -> list[Evaluation]:
     late = [
         plan
         for plan in waiting.select_related("edition__revision")
-        if _is_past_due(plan.live.revision.document)
+        if is_past_due(plan.live.revision.document)
     ]
     return sorted(late, key=lambda plan: plan.live.revision.document["due_on"])
 
@@ -70,5 +70,5 @@ def _waiting() -> QuerySet[Evaluation]:
     return standing.filter(~has_result, superseded_by=None)
 
 
-def _is_past_due(plan: Document) -> bool:
+def is_past_due(plan: Document) -> bool:
     return plans.is_past_due(plan, timezone.localdate())

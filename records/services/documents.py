@@ -20,6 +20,9 @@ def accept(data: object, *, need: Need, evaluation: Evaluation | None = None) ->
         problems += _cannot_follow(document["follows_plan"], evaluation)
     if evaluation and evaluation.edition:
         problems += _changes_basis(evaluation.live.revision.document, document)
+    elif need is Need.PUBLISH and document.get("due_on") and plans.is_past_due(document):
+        detail = "That date has passed. A new plan's results must be due today or later."
+        problems.append(Problem("/due_on", "out_of_range", detail))
     if problems:
         raise Invalid(problems)
     return document

@@ -3,10 +3,12 @@ import io
 
 import pytest
 from django.db import connection
+from django.utils import timezone
 
+from records.domain.documents.validation import Need
 from records.models import Edition, triggers
 from records.selectors import plans, records
-from records.services import demo, installation, notices, redaction
+from records.services import demo, documents, installation, notices, redaction
 from records.services.verification import inside, outside
 from tests.domain.documents import as_planned, edited
 from tests.newsroom import document, refusal
@@ -142,7 +144,7 @@ def test_dropping_the_link_is_a_correction(newsroom, plan):
 
 def test_a_plan_is_overdue_while_no_result_stands(newsroom):
     newsroom.publish(document("plan", due_on="2999"))
-    late = newsroom.publish(document("plan", due_on="2020-01"))
+    late = newsroom.overdue_plan()
     assert plans.overdue() == [late]
     test = newsroom.publish(as_planned(follows_plan=late.pk))
     assert plans.overdue() == []
@@ -150,6 +152,20 @@ def test_a_plan_is_overdue_while_no_result_stands(newsroom):
     assert plans.overdue() == [late]
     newsroom.act(notices.withdraw, late, reason="The test was called off.")
     assert plans.overdue() == []
+
+
+def test_a_plan_cannot_start_overdue_but_an_overdue_one_can_be_corrected(newsroom):
+    late = newsroom.draft(document("plan", due_on="2020-06"))
+    assert refusal(newsroom.submit, late) == {("/due_on", "out_of_range")}
+    assert newsroom.publish(document("plan", due_on=timezone.localdate().isoformat())).edition
+    corrected = document("plan", due_on="2020-06", title="A better title")
+    assert newsroom.correct(newsroom.overdue_plan(), corrected).live.number == 2
+
+
+@pytest.mark.parametrize("due_on", ["soon", 2020, ["2020"], None])
+def test_a_due_date_that_cannot_be_read_is_one_problem(newsroom, due_on):
+    data = document("plan", due_on=due_on)
+    assert len(refusal(documents.accept, data, need=Need.PUBLISH)) == 1
 
 
 def test_redacting_a_plan_reaches_the_departures_in_every_edition(newsroom):

@@ -22,7 +22,7 @@ from records.domain.refusals import NotFound
 from records.domain.wording import sentences
 from records.domain.wording.findings import findings
 from records.selectors import present, publisher
-from records.web.public import metadata, selection
+from records.web.public import metadata, selection, uncounted
 from records.web.public.access import public
 
 WIDTH, TALLEST = 640, 1400
@@ -63,10 +63,13 @@ def card(request: HttpRequest, record_id: str) -> HttpResponse:
         # A correction may drop a condition that a story chose, and the card must still answer.
         "missing": selection.missing(export, chosen),
         "extent": selection.extent(shown),
-        "cautions": [each for each in shown["cautions"] if each["condition"] is None],
+        "cautions": uncounted.general_cautions(shown),
     }
     if not is_counted:
         context["findings"] = findings(shown)
+        context["lacks_context"] = any(
+            c["code"] == "context_undisclosed" for c in shown["cautions"]
+        )
     elif shown["results"]:
         context |= {"scope": sentences.introduction(export), "table": results_table.table(shown)}
     # Without the request, so that nothing about the visitor can reach it.

@@ -7,14 +7,13 @@ from typing import Any
 from records.domain.documents import bases
 from records.domain.documents.document import DESCRIPTION, Document
 from records.domain.documents.uncounted import Claim, PlannedCondition
-from records.domain.exports.formats import Change, Export
+from records.domain.exports.formats import Caution, Change, Export
 from records.domain.input.fields import UNDISCLOSED
 from records.domain.method import claims
 from records.domain.wording import labels, uncounted_sentences
 from records.domain.wording.sentences import prevalence_in_words
 from records.web.public import comparison, presenters
 
-# A claim's page says these in its own banner, and in its list of what is unanswered.
 _SAID_ELSEWHERE = ("claim_without_counts", "context_undisclosed")
 
 
@@ -45,15 +44,17 @@ def body(export: Export) -> dict[str, Any]:
             (name, rows if is_claim else _as_planned(rows))
             for name, rows in presenters.context(document)
         ],
-        "cautions": [
-            each
-            for each in export["cautions"]
-            if each["condition"] is None and not (is_claim and each["code"] in _SAID_ELSEWHERE)
-        ],
+        "cautions": general_cautions(export),
         "statements": _statements(export) if is_claim else [],
         "unanswered": claims.unanswered(document) if is_claim else [],
         "planned": [_planned(each) for each in document.get("planned_conditions", ())],
     }
+
+
+def general_cautions(export: Export) -> list[Caution]:
+    """Those about the whole record, less any that a claim's page or card says in its own way."""
+    left_out = _SAID_ELSEWHERE if bases.is_claim(export["document"]) else ()
+    return [c for c in export["cautions"] if c["condition"] is None and c["code"] not in left_out]
 
 
 def departures(export: Export) -> list[comparison.Difference]:

@@ -132,7 +132,7 @@ def test_one_action_starts_a_claims_counted_record_without_any_figure(newsroom, 
 
 
 def test_the_desk_lists_overdue_plans(newsroom, reporter):
-    newsroom.publish(document("plan", title="Late", due_on="2020-06"))
+    newsroom.overdue_plan(title="Late")
     newsroom.publish(document("plan", title="In time", due_on="2999"))
     listed = words(reporter.get("/desk"), "overdue")
     assert "Late Due: June 2020" in listed

@@ -49,6 +49,26 @@ def test_a_card_puts_a_caution_after_the_figure_that_it_is_about(newsroom, clien
     assert card.index("0.060") < card.index("No whole count") < card.index("0.769")
 
 
+def test_a_claims_card_leads_with_the_claim_and_has_a_short_caution(newsroom, client):
+    card = words(client.get(at("record_embed", newsroom.publish(document("claim")))))
+    caution = "A claim, not a test: the source gives no counts and leaves context undisclosed."
+    assert card.index("survives translation") < card.index(caution)
+    assert "Undisclosed:" not in card
+
+
+def test_a_plans_card_says_that_it_is_overdue_or_links_to_its_results(newsroom, client):
+    plan = newsroom.overdue_plan()
+    card = at("record_embed", plan)
+    assert "Results were due by the end of June 2020" in words(client.get(card))
+    test = newsroom.publish(edited({"/threshold/value": 2}, as_planned(follows_plan=plan.pk)))
+    assert "Overdue" not in words(client.get(card))
+    assert "Result. The result, with 1 departure from this plan." in words(client.get(card))
+    assert at("record", test) in client.get(card).text
+    newsroom.act(notices.withdraw, test, reason="The wrong key was used.")
+    assert "Overdue" in words(client.get(card))
+    assert "Withdrawn result. The result" in words(client.get(card))
+
+
 def test_a_name_with_a_comma_is_closed_before_the_sentence_goes_on(newsroom, client):
     for name, field, verb in (("claim", "claimed_by", "stated"), ("plan", "tested_by", "set out")):
         record = newsroom.publish(document(name, **{field: "A lab, in Leeds"}))
@@ -56,7 +76,7 @@ def test_a_name_with_a_comma_is_closed_before_the_sentence_goes_on(newsroom, cli
 
 
 def test_a_plans_page_says_that_it_is_overdue_until_it_can_list_a_result(newsroom, client):
-    plan = newsroom.publish(document("plan", due_on="2020-06"))
+    plan = newsroom.overdue_plan()
 
     def results():
         return words(client.get(at("record", plan)), "results")
