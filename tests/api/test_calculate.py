@@ -10,8 +10,8 @@ from tests.newsroom import document
 MB = 2**20
 
 
-@pytest.fixture(scope="module")
-def export():
+@pytest.fixture
+def export(db):
     """Over 1 MB, from a document that is under it."""
     [usual] = document()["conditions"]
     texts = {"operation": "é" * 1200, "software": "é" * 1200}

@@ -3,6 +3,7 @@ from hashlib import sha256
 
 import pytest
 import rfc8785
+from django.db import OperationalError, connection
 
 from records.models import Export
 from records.services import notices, redaction
@@ -164,10 +165,11 @@ def test_a_redacted_export_is_gone_even_for_a_cache_that_holds_it(newsroom, publ
     assert public.get("changes/2/export").status_code == 404
 
 
-def test_calculate_gives_the_articles_figures_without_the_database(
-    public, django_assert_num_queries
-):
-    with django_assert_num_queries(0):
+def test_calculate_gives_the_articles_figures_while_the_database_is_down(public):
+    def fail(*query):
+        raise OperationalError
+
+    with connection.execute_wrapper(fail):
         export = public.post("calculate", document()).json()
 
     [result] = export["results"]

@@ -33,6 +33,11 @@ def test_new_details_reach_every_current_export_once_and_change_no_edition(newsr
     assert inside.verify().faults == []
 
 
+def test_a_calculation_carries_the_details_that_an_admin_gave(newsroom):
+    publisher.change(data=GAZETTE, actor=newsroom.admin)
+    assert Api().post("calculate", document()).json()["publisher"] == GAZETTE
+
+
 def test_details_that_change_during_a_batch_are_not_lost(newsroom, monkeypatch):
     record, render = newsroom.publish(), exports.render
     publisher.change(data={"name": "First"}, actor=newsroom.admin)

@@ -1,6 +1,7 @@
 from typing import cast
 
 from django.conf import settings
+from django.db import InterfaceError, OperationalError
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework.permissions import AllowAny
@@ -15,6 +16,7 @@ from records.domain.exports import formats
 from records.domain.exports.export import calculate
 from records.domain.exports.formats import Publisher
 from records.domain.ledger.digests import canonical
+from records.selectors import publisher
 
 
 class CalculatorViewSet(ViewSet):
@@ -34,7 +36,13 @@ class CalculatorViewSet(ViewSet):
         A claim needs a `key` and a `metric` for each of its `claims`.
         An export of up to 32 MB may stand in for its document.
         """
-        export = calculate(
-            document_from(request.data), publisher=cast(Publisher, settings.PUBLISHER)
-        )
+        export = calculate(document_from(request.data), publisher=_publisher())
         return HttpResponse(canonical(export), JSON)
+
+
+def _publisher() -> Publisher:
+    """The arithmetic needs no database, so in an outage the environment's details will do."""
+    try:
+        return publisher.details()
+    except OperationalError, InterfaceError:
+        return cast(Publisher, settings.PUBLISHER)
