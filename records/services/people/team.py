@@ -5,7 +5,7 @@ from itertools import chain, count
 from allauth.mfa.models import Authenticator
 
 from records.domain.refusals import Conflict
-from records.models import Action, Role, SignInLink, User
+from records.models import Action, PreviewLink, Role, SignInLink, User
 from records.selectors import people
 from records.services import changelog
 from records.services.actors import Actor
@@ -81,6 +81,7 @@ def deactivate(*, user_id: int, actor: Actor) -> User:
         user.save(update_fields=["is_active", "session_epoch"])
         user.tokens.all().delete()
         user.links.all().delete()
+        PreviewLink.objects.filter(made_by=user).delete()
         changelog.record(Action.USER_DEACTIVATED, actor, subject=user.username)
     return user
 

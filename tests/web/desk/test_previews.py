@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from records.models import ChangeLogEntry, PreviewLink
-from records.services import comments, drafting, notices, previews, redaction
+from records.services import comments, drafting, notices, people, previews, redaction
 from tests.api.clients import Api
 from tests.newsroom import NOTICE, document
 from tests.web.reading import at, hidden, words
@@ -37,6 +37,15 @@ def test_a_link_shows_one_revision_and_nothing_around_it(newsroom, reporter, cli
     assert "Revision 2, made by The reporter" in words(reporter.get(form), "links")
     reporter.post(at("end_previews", draft))
     assert client.get(url).status_code == 404
+
+
+def test_deactivating_someone_ends_the_links_that_they_made_for_good(newsroom, client):
+    draft = newsroom.draft()
+    theirs = newsroom.on_newest(previews.share, draft, newsroom.reporter).url
+    anothers = newsroom.on_newest(previews.share, draft, newsroom.editor).url
+    for change in (people.deactivate, people.reactivate):
+        change(user_id=newsroom.reporter.user.pk, actor=newsroom.admin)
+        assert [client.get(url).status_code for url in (theirs, anothers)] == [404, 200]
 
 
 def test_a_correction_is_previewed_with_its_own_notice_only(newsroom, client):
