@@ -5,7 +5,7 @@ from records.models.people import User
 
 
 class Notification(models.Model):
-    """Someone has yet to be emailed about an action. The row goes once a mail server accepts it."""
+    """Someone has yet to be emailed about an action, until it is taken or refused for good."""
 
     recipient = models.ForeignKey(User, models.PROTECT, related_name="+")
     entry = models.ForeignKey(ChangeLogEntry, models.PROTECT, related_name="+")

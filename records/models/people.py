@@ -19,6 +19,8 @@ class User(AbstractBaseUser):
     username = models.CharField(max_length=150, unique=True)
     email = models.EmailField(blank=True)
     wants_mail = models.BooleanField(default=True, db_default=True)
+    # The address that a mail server last refused for good. Blank again once it takes a message.
+    refused_email = models.EmailField(blank=True, default="", db_default="")
     byline = models.CharField(max_length=200)
     role = models.CharField(max_length=16, choices=Role)
     is_active = models.BooleanField(default=True)

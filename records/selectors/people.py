@@ -82,3 +82,7 @@ def link(secret: str, *, first_admin: bool | None = None) -> SignInLink:
 def digest(secret: str) -> str:
     """All that is kept of a token or link. They are too random to need a slow hash."""
     return sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def reachable_by_mail() -> QuerySet[User]:
+    return User.objects.filter(is_active=True, wants_mail=True).exclude(email="")

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.template.defaultfilters import filesizeformat, pluralize
 from django.utils import timezone
 from django.utils.timesince import timesince
 
 from records.models import ChangeLogEntry, Heartbeat, Job, triggers
-from records.selectors import disk, signing_key
+from records.selectors import disk, people, signing_key
 
 # The scheduler and a worker each give a sign of life every ten seconds.
 SILENT_AFTER = timedelta(minutes=1)
@@ -45,6 +45,7 @@ def report() -> list[Finding]:
             "Check that a worker, the broker and the scheduler are running.",
         ),
         _jobs(),
+        *([_mail()] if settings.SENDS_EMAIL else []),
         _clean_up(),
         free_disk(),
         key(),
@@ -98,6 +99,14 @@ def _jobs() -> Finding:
     if count := _stuck_jobs().exclude(kind=Job.Kind.SCRUB).count():
         return Finding("Jobs", False, f"{count:,} {pluralize(count, 'job is,jobs are')} stuck.")
     return Finding("Jobs", True, "None is stuck.")
+
+
+def _mail() -> Finding:
+    refused = people.reachable_by_mail().filter(refused_email=F("email")).order_by("username")
+    if names := ", ".join(refused.values_list("username", flat=True)):
+        advice = "If an address is wrong, its owner can change it. If not, check DNWM_EMAIL_URL."
+        return Finding("Mail", False, f"Mail for {names} was refused, and is dropped. {advice}")
+    return Finding("Mail", True, "No address stands refused.")
 
 
 def _clean_up() -> Finding:

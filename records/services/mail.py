@@ -46,7 +46,9 @@ def announce(entry: ChangeLogEntry) -> None:
     """Queue mail about a logged action, in the same transaction, for all but its own actor."""
     if not settings.SENDS_EMAIL or entry.action not in NEWS:
         return
-    recipients = _reachable().filter(pk__in=_audience(entry)).exclude(pk=entry.user_id or 0)
+    recipients = (
+        people.reachable_by_mail().filter(pk__in=_audience(entry)).exclude(pk=entry.user_id or 0)
+    )
     Notification.objects.bulk_create(Notification(recipient=r, entry=entry) for r in recipients)
     ensure_job()
 
@@ -61,7 +63,7 @@ def ensure_job() -> None:
 
 def run(job: Job) -> None:
     """Send each person one message with all that waits for them, so an outage ends in no flood."""
-    if unwanted := list(Notification.objects.exclude(recipient__in=_reachable())):
+    if unwanted := list(Notification.objects.exclude(recipient__in=people.reachable_by_mail())):
         Notification.objects.filter(pk__in=[each.pk for each in unwanted]).delete()
     waiting: defaultdict[User, list[Notification]] = defaultdict(list)
     for each in Notification.objects.select_related("recipient", "entry").order_by("pk"):
@@ -75,11 +77,14 @@ def run(job: Job) -> None:
             _message(recipient, [each.entry for each in notifications]).send()
         except (OSError, ValueError) as error:
             logger.warning("An email could not be sent: %s", type(error).__name__)
+            if _is_refused_for_good(error):
+                _finish(rows, recipient, refused_email=recipient.email)
+                continue
             rows.update(failures=F("failures") + 1, failed_at=timezone.now())
             if not isinstance(error, SMTPRecipientsRefused | ValueError):
                 break  # The server's trouble, so the others would each wait for it in vain.
         else:
-            rows.delete()
+            _finish(rows, recipient, refused_email="")
 
     failed = Notification.objects.filter(failures__gt=0).order_by("recipient__username")
     if names := list(failed.values_list("recipient__username", flat=True).distinct()):
@@ -110,8 +115,17 @@ def _audience(entry: ChangeLogEntry) -> QuerySet[User]:
     return involved | editors if entry.action == Action.RELEASE_STOPPED else involved
 
 
-def _reachable() -> QuerySet[User]:
-    return User.objects.filter(is_active=True, wants_mail=True).exclude(email="")
+def _is_refused_for_good(error: Exception) -> bool:
+    replies = error.recipients.values() if isinstance(error, SMTPRecipientsRefused) else ()
+    return any(code >= 500 for code, _ in replies)
+
+
+def _finish(rows: QuerySet[Notification], recipient: User, *, refused_email: str) -> None:
+    """The site's status names those whose address stands refused."""
+    if recipient.refused_email != refused_email:
+        with writing():
+            User.objects.filter(pk=recipient.pk).update(refused_email=refused_email)
+    rows.delete()
 
 
 def _needs_job() -> bool:

@@ -8,6 +8,7 @@ from django.db.models.functions import Concat
 from django.utils import timezone
 
 from records.models import Job, Notification, User
+from records.selectors import status
 from records.services import comments, holds, mail, reports, review
 from tests.mail_server import send_to
 from tests.newsroom import READER, document
@@ -15,6 +16,7 @@ from tests.servers import free_port
 from tests.web.reading import at
 
 SECRET = "Embargoed"
+TRY_LATER = "450 Try again later"
 EDITORS = ["admin", "editor", "other_editor"]
 
 
@@ -106,7 +108,7 @@ def test_without_a_mail_server_nothing_is_queued(newsroom):
 def test_an_outage_loses_nothing_and_ends_in_one_message_each(
     newsroom, deliver, mail_server, settings, trouble
 ):
-    mail_server.behaviour = trouble
+    mail_server.behaviour, mail_server.refusal = trouble, TRY_LATER
     send_to(settings, free_port() if trouble == "absent" else mail_server.port, timeout=0.2)
     waiting = []
     for _ in range(5):
@@ -126,12 +128,33 @@ def test_an_outage_loses_nothing_and_ends_in_one_message_each(
 
 
 def test_retries_slow_down(newsroom, deliver, mail_server):
-    mail_server.behaviour = "refuse"
+    mail_server.behaviour, mail_server.refusal = "refuse", TRY_LATER
     newsroom.submit(newsroom.draft())
     for _ in range(30):
         deliver(after=timedelta(seconds=10))
     # In five minutes: at once, then after 10, 10, 20, 40 and 80 seconds.
     assert set(Notification.objects.values_list("failures", flat=True)) == {6}
+
+
+def test_mail_that_is_refused_for_good_is_dropped_and_the_desk_says_whose(
+    newsroom, deliver, mail_server, client
+):
+    def problems():
+        return {each.subject for each in status.problems()} & {"Jobs", "Mail"}
+
+    mail_server.behaviour = "refuse"
+    newsroom.submit(newsroom.draft())
+    assert deliver() == []
+    assert (Job.objects.get().state, Notification.objects.count()) == ("done", 0)
+    assert problems() == {"Mail"}
+    User.objects.filter(username="editor").update(email="mended@example.org")
+    client.force_login(newsroom.admin.user)
+    assert client.get(at("desk")).text.count("Mail for admin, other_editor was refused") == 1
+
+    mail_server.behaviour = "accept"
+    newsroom.submit(newsroom.draft())
+    assert deliver() == to(["admin", "mended", "other_editor"], "Work is waiting for your review")
+    assert problems() == set()
 
 
 def test_one_bad_address_delays_nobody_else(newsroom, deliver):
