@@ -25,7 +25,6 @@ calculator               public    GET 200  POST 422
 figure_questions         public    GET 200
 record                   public    GET 200
 record_history           public    GET 200
-record_with_slash        public    GET 301
 record_edition           public    GET 200
 record_chart             public    GET 200
 record_png               public    GET 200

@@ -4,8 +4,9 @@ import sys
 
 from django.conf import settings
 from django.core.exceptions import DisallowedHost
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
 from django.template.loader import render_to_string
+from django.urls import is_valid_path
 from django.views import defaults
 
 from records import outages
@@ -33,6 +34,11 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     if request.path_info.startswith(API_PREFIX):
         return refusal(request, 404, "There is nothing at this address.")
+    # Only to one of this site's own routes, so that "//other.example/" cannot lead away.
+    page = request.path_info.rstrip("/")
+    if request.method in ("GET", "HEAD") and page != request.path_info and is_valid_path(page):
+        path, mark, query = request.get_full_path().partition("?")
+        return HttpResponsePermanentRedirect(path.rstrip("/") + mark + query)
     return defaults.page_not_found(request, exception)
 
 

@@ -100,8 +100,3 @@ def test_the_page_counts_matches_and_mentions_withdrawn_ones(newsroom, client):
     page = words(client.get("/", {"q": "zebra"}))
     assert "2 records match" in page
     assert "1 withdrawn record also matches" in page
-
-
-def test_a_trailing_slash_leads_to_the_record(newsroom, client):
-    address = f"/records/{newsroom.publish().pk}"
-    assert client.get(f"{address}/?prevalence=2").url == f"{address}?prevalence=2"

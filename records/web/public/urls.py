@@ -1,5 +1,4 @@
 from django.urls import path
-from django.views.generic import RedirectView
 
 from records.web.public import (
     corrections,
@@ -15,11 +14,6 @@ from records.web.public import (
 urlpatterns = [
     path("", register.register, name="register"),
     path("records/<str:record_id>", record.record, name="record"),
-    path(
-        "records/<slug:record_id>/",
-        RedirectView.as_view(pattern_name="record", permanent=True, query_string=True),
-        name="record_with_slash",
-    ),
     path("records/<str:record_id>/history", record.history, name="record_history"),
     path("records/<str:record_id>/editions/<int:number>", record.record, name="record_edition"),
     path(

@@ -86,6 +86,20 @@ def test_no_page_may_be_served_from_a_cache_unchecked(client, newsroom, path):
     assert "no-cache" in client.get(path)["Cache-Control"]
 
 
+@pytest.mark.parametrize("page", ["/desk", "/api", "/records/abc", "/records/a%3Fb/history"])
+def test_a_trailing_slash_leads_to_the_page(client, db, page):
+    answer = client.get(f"{page}/?next=/desk/")
+    assert (answer.status_code, answer.url) == (301, f"{page}?next=/desk/")
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["//other.example/", "//desk/", "/\\other.example/", "//", "/nothing/", "/api/v1/records/"],
+)
+def test_a_trailing_slash_leads_nowhere_else(client, db, path):
+    assert client.get("/", PATH_INFO=path).status_code == 404
+
+
 def test_the_favicon_is_where_browsers_look_for_it(client):
     assert client.get("/favicon.ico", follow=True)["Content-Type"].startswith("image/svg+xml")
 
