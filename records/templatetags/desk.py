@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import template
+from django.template.defaultfilters import floatformat, pluralize
 
 from records.domain.documents import bases
 from records.domain.method import claims
@@ -57,3 +58,12 @@ def waiting_count(user: User) -> str:
     """Blank when nothing waits."""
     count = desk.waiting_count(user)
     return f"{desk.MOST_WAITING}+" if count > desk.MOST_WAITING else str(count or "")
+
+
+@register.filter
+def duration(hours: float) -> str:
+    minutes = hours * 60
+    if minutes < 1:
+        return "under a minute"
+    number, unit = (round(minutes), "minute") if round(minutes) < 60 else (round(hours, 1), "hour")
+    return f"{floatformat(number, '-1g')} {unit}{pluralize(number)}"

@@ -120,6 +120,23 @@ def test_editors_see_how_many_reports_came_and_how_long_they_took(newsroom, clie
     assert "The longest took 48 hours." in words(client.get("/desk/reports"))
 
 
+@pytest.mark.parametrize(
+    ("seconds", "shown"),
+    [
+        (20, "under a minute"),
+        (65, "1 minute"),
+        (150.5, "3 minutes"),
+        (3590, "1 hour"),
+        (5400, "1.5 hours"),
+    ],
+)
+def test_a_time_to_close_is_in_a_unit_that_suits_it(newsroom, editor, seconds, shown):
+    made = report(newsroom.publish())
+    closed_at = made.received_at + timedelta(seconds=seconds)
+    ReaderReport.objects.update(closed_at=closed_at, outcome="no_change")
+    assert f"The longest took {shown}." in words(editor.get("/desk/reports"))
+
+
 def test_a_receipt_shows_the_outcome_and_the_reply_and_nothing_else(newsroom, client):
     record, other = newsroom.publish(), newsroom.publish()
     reference = report(record).reference
