@@ -5,7 +5,7 @@ from django.utils import timezone
 from records.domain.documents.document import Document, only
 from records.domain.documents.examples import example
 from records.models import Evaluation, Interface, Role, User
-from records.services import comments, drafting, people, reports, review
+from records.services import comments, drafting, people, reports, review, stories
 from records.services.actors import Actor
 from records.services.lock import writing
 
@@ -34,6 +34,9 @@ def seed() -> None:
 
     title = "Illustrative scenario: a miscount and its correction"
     mistaken = publish(drafting.create(data=_scenario(title, tp=68), actor=reporter))
+    # Listed before the correction, so that the desk has a story to check.
+    story = {"url": "https://news.example/watermark-survives-editing"}
+    stories.add(evaluation_id=mistaken.pk, data=story, actor=reporter)
     corrected = drafting.save(
         evaluation_id=mistaken.pk,
         data=_scenario(title, tp=60),

@@ -3,7 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from records.models import ChangeLogEntry, Story
-from records.services import holds, notices, redaction, stories
+from records.services import demo, holds, installation, notices, redaction, stories
 from tests.api.clients import Api, errors
 from tests.newsroom import NOTICE, document
 
@@ -131,3 +131,10 @@ def test_the_desk_makes_no_more_queries_for_more_stories(newsroom, desk):
             desk.get("/desk")
         counts.append(len(made))
     assert counts[1] == counts[2]
+
+
+def test_the_demo_has_a_story_that_waits_to_be_checked(db):
+    installation.install()
+    demo.seed()
+    story = Story.objects.get()
+    assert (story.position, story.reasons) == (0, ["corrected"])
