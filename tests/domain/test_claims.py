@@ -98,6 +98,10 @@ def test_what_is_unanswered_follows_from_what_is_undisclosed():
     assert asked["Which detector scored the texts?"] == ["detector version"]
     assert asked["What was measured?"] == ["which rate is meant, for “survives translation”"]
     assert "How is it known which texts carried the watermark?" not in asked
+    assert asked["What was done to the texts before they were scored?"] == [
+        "the exact operation and software (unless already quoted), for “survives translation” and "
+        "“En->de, TPR@FPR=0.01” and “En->de, AUC”"
+    ]
     question = "How often were texts without the watermark flagged?"
     assert question not in asked
     bare = example("claim") | {"claims": example("claim")["claims"][:1]}

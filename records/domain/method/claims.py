@@ -131,7 +131,8 @@ def _questions(document: Document) -> Iterator[Question]:
     yield Question(
         "What was done to the texts before they were scored?",
         which(lacking("kind"), "whether they were edited")
-        + which(edited, "the exact operation and software"),
+        # A claim has no field for these, so only its quotation can hold them.
+        + which(edited, "the exact operation and software (unless already quoted)"),
     )
 
 
