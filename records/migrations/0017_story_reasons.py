@@ -1,9 +1,11 @@
+from typing import Any
+
 from django.apps.registry import Apps
 from django.db import migrations, models
 
 
 def keep_reasons(apps: Apps, schema_editor: object) -> None:
-    stories = apps.get_model("records", "Story").objects
+    stories: Any = apps.get_model("records", "Story").objects
     for reason in ("corrected", "withdrawn", "superseded"):
         stories.filter(reason=reason).update(reasons=[reason])
 

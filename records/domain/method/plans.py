@@ -117,7 +117,7 @@ def _match(planned: Sequence[Item], runs: Sequence[Item]) -> dict[str, Item]:
         and _shared(intended, run, ("name", "kind"))
     ]
     fields = ("key", "name", *DESCRIPTION, *COHORTS)
-    for intended, run in sorted(possible, key=lambda pair: -_shared(*pair, fields)):
+    for intended, run in sorted(possible, key=lambda pair: -_shared(pair[0], pair[1], fields)):
         if run["key"] not in matched and intended["key"] not in taken:
             matched[run["key"]] = intended
             taken.add(intended["key"])
