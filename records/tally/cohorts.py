@@ -43,8 +43,7 @@ class Cohort:
 def gather(examples: Examples, condition: int, cohort: int, threshold: Threshold) -> Cohort:
     group = examples.group(condition, cohort)
     parts = {
-        index: pl.concat(_judged(part, threshold) for part in group.parts[index])
-        for index in sorted(group.parts)
+        index: _judged(pl.concat(group.parts[index]), threshold) for index in sorted(group.parts)
     }
     _refuse_overlap(examples, parts)
     marks = _marks([part for part in parts.values() if "id" in part])

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
-from records.tally.cells import is_blank
-from records.tally.labels import fold
+from records.tally.labels import MISSING, fold
 from records.tally.mapping import Series
 from records.tally.readers.source import Block, as_text
 
@@ -61,14 +60,14 @@ class Signs:
         if headings is None:
             return
         scores = {each.score for each in series}
-        texts = {n: as_text(cells.tail(_LAST_ROWS)) for n, cells in block.columns.items()}
-        blanks = {name: is_blank(cells) for name, cells in texts.items()}
+        texts = {n: as_text(cells.tail(_LAST_ROWS)).to_list() for n, cells in block.columns.items()}
+        numbers = block.rows.tail(_LAST_ROWS).to_list()
         for at, heading in enumerate(as_text(headings.tail(_LAST_ROWS)).fill_null("")):
             # A score written as NaN or NA is the mark of an example.
             has_score = any((texts[name][at] or "").strip() for name in scores)
             others = (n for n in texts if n not in scores and texts[n][at] != heading)
-            row = _Row(fold(heading), has_score, not all(blanks[name][at] for name in others))
-            self._last[block.rows.tail(_LAST_ROWS)[at]] = row
+            has_more = any((texts[n][at] or "").strip().lower() not in MISSING for n in others)
+            self._last[numbers[at]] = _Row(fold(heading), has_score, has_more)
         self._last = dict(sorted(self._last.items())[-_LAST_ROWS:])
 
     def has_id(self, row: int) -> bool:

@@ -148,7 +148,8 @@ class _Body:
         try:
             table = arrow.read_csv(
                 pyarrow.BufferReader(data),
-                arrow.ReadOptions(column_names=names),
+                # In one piece: the other core is busy counting the block before.
+                arrow.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
                 arrow.ParseOptions(
                     delimiter=self.separator,
                     quote_char=quoted and '"',
@@ -157,7 +158,7 @@ class _Body:
                 ),
                 arrow.ConvertOptions(
                     check_utf8=False,
-                    column_types=dict.fromkeys(wanted, pyarrow.string()),
+                    column_types=dict.fromkeys(wanted, pyarrow.large_string()),
                     null_values=[""],
                     strings_can_be_null=True,
                     include_columns=wanted,
