@@ -60,6 +60,7 @@ def _count(
         *notes.on_files(examples),
         *notes.on_endings(sources.values()),
         *notes.on_encoding(examples),
+        *notes.on_lists(sources.values()),
         *map(notes.on_last_row, reading.possible_summaries),
         # A perfect detector is ordinary, so other labels are only remarked on in the preview.
         *map(notes.on_truth, filter(_is_yes_or_no, truths)),

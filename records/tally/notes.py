@@ -69,6 +69,18 @@ def on_endings(sources: Iterable[Source]) -> Iterator[Note]:
             yield "file_may_be_cut", message
 
 
+def on_lists(sources: Iterable[Source]) -> Iterator[Note]:
+    """Nothing in a file shows whether such a list is of texts or of one text's parts."""
+    for source in sources:
+        for column, rows in source.lists_read.items():
+            if rows > 1:
+                message = (
+                    f"In {source.name}, {rows:,} rows each have a list in '{column}', and every "
+                    "item was counted as an example. Check that each item is a whole text."
+                )
+                yield "lists_read_as_rows", message
+
+
 def on_last_row(doubt: Doubt) -> Note:
     advice = "It is counted as an example, so skip it if it is a summary."
     return "last_row_may_be_summary", f"{doubt.file}, row {doubt.row}: {doubt.why} {advice}"
@@ -99,7 +111,9 @@ def on_truth(truth: TruthColumn) -> Note:
 
 def on_scores(positives: Cohort, controls: Cohort, mapping: Mapping, *, reused: bool) -> list[Note]:
     notes = []
-    if ties := positives.ties + controls.ties:
+    ties = positives.ties + controls.ties
+    # A rate makes one control's own score the threshold.
+    if ties > (mapping.false_positive_rate is not None):
         counted = "detected" if "=" in mapping.operator else "not detected"
         message = (
             f"{_count(ties, 'score')} exactly on the threshold. "

@@ -59,6 +59,11 @@ def is_derived(column: str) -> bool:
     return bool(re.search(_DERIVED, _words(column)))
 
 
+def is_per_token(column: str) -> bool:
+    """KGW's own code, for one, lists the score so far at each token as z_score_at_T."""
+    return bool(re.search(r"\b(tokens?|toks?|positions?|at t)\b", _words(column)))
+
+
 def is_summary(table: str) -> bool:
     return bool(re.search(_SUMMARY, _words(table)))
 

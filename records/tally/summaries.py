@@ -12,15 +12,18 @@ from itertools import takewhile
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from records.tally.examples import Examples
-from records.tally.statistics import Column, Fit, Scores
+from records.tally.statistics import COMMON, Column, Fit, Scores
 
 # As many rows as pandas' describe() adds, and a few more.
 _FOOT_ROWS, _HEAD_ROWS = 10, 1
 # A match that examples follow is much less like a summary than one at the very end.
 _FOLLOWED = 100
 _WEAK = 0.05
+# How far a subtotal is sought, and how many rows that look like one are judged on the way.
+_LONGEST_BATCH, _MOST_TRIED = 100_000, 20
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ def matches(examples: Examples, indexes: list[int]) -> Iterator[Match]:
     last_rows = {}
     for index in indexes:
         runs = [
-            pl.concat([part.select("row", "score") for part in group.parts[index]])
+            pl.concat(group.parts[index]).select("row", "score")
             for group in examples.groups.values()
             if index in group.parts
         ]
@@ -61,6 +64,11 @@ def matches(examples: Examples, indexes: list[int]) -> Iterator[Match]:
             for start, end, fit in _at_end([each[::order] for each in columns], depth):
                 found = rows.to_numpy()[::order][start:end].tolist()
                 yield Match(found, series, fit, found[-1] == last_rows[series[0]])
+        # A lone one among the last rows has been judged above.
+        subtotals = dict(_subtotals(columns))
+        if (subtotals and min(subtotals) < len(rows) - _FOOT_ROWS) or len(subtotals) > 1:
+            luck = math.prod(fit.luck for fit in subtotals.values())
+            yield Match(rows.gather(list(subtotals)).to_list(), series, Fit(luck, COMMON), False)
 
 
 def _at_end(columns: list[Scores], depth: int) -> Iterator[tuple[int, int, Fit]]:
@@ -81,6 +89,40 @@ def _at_end(columns: list[Scores], depth: int) -> Iterator[tuple[int, int, Fit]]
         for column, score in zip(above, scores, strict=True):
             if math.isfinite(score):
                 column.add(score)
+
+
+def _subtotals(columns: list[Scores]) -> Iterator[tuple[int, Fit]]:
+    """The place and fit of each row that is the mean or sum of those since the last such row."""
+    start = 0
+    while found := _first_subtotal([each[start : start + _LONGEST_BATCH] for each in columns]):
+        place, fit = found
+        yield start + place, fit
+        start += place + 1
+
+
+@np.errstate(all="ignore")
+def _first_subtotal(columns: list[Scores]) -> tuple[int, Fit] | None:
+    alike = np.logical_and.reduce([_is_like_a_subtotal(column) for column in columns])
+    for place in np.flatnonzero(alike)[:_MOST_TRIED].tolist():
+        above = [Column(_finite(column[:place])) for column in columns]
+        fit = _fit(above, tuple(float(column[place]) for column in columns))
+        # Every row above had the same chance to match.
+        if fit and fit.kinds & COMMON and fit.luck * place < _WEAK:
+            return place, Fit(fit.luck * place, fit.kinds)
+    return None
+
+
+def _is_like_a_subtotal(scores: Scores) -> NDArray[np.bool_]:
+    """A quick test of each score against the mean and sum above it, rounded or not."""
+    known = np.isfinite(scores)
+    values = np.where(known, scores, 0)
+    sums, counts = np.cumsum(values) - values, np.cumsum(known) - known
+    alike = np.zeros_like(known)
+    for statistic in (sums, sums / counts):
+        near = np.flatnonzero(np.abs(statistic - scores) <= 0.05 + 1e-6 * np.abs(scores))
+        for decimals in (*range(1, 7), 15):
+            alike[near] |= np.isclose(statistic[near].round(decimals), scores[near], 1e-6, 0)
+    return alike & (counts > 2)
 
 
 def _finite(scores: Scores) -> Scores:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from records.domain.problems import Invalid, invalid
-from records.tally import readers
+from records.tally import missing_codes, readers
 from records.tally.doubts import Doubts
 from records.tally.examples import Examples
 from records.tally.feedback import Doubt, Doubtful
@@ -46,6 +46,8 @@ def read(sources: dict[str, Source], mapping: Mapping, report: Callable[[float],
         reading.possible_summaries += possible
     if doubted:
         raise Doubtful(doubted)
+    for index in examples.sources:
+        missing_codes.refuse(examples, index)
     for index, truth_file in examples.truth_files.items():
         truth_file.finish(examples.sources[index])
         reading.rows.setdefault(truth_file.source.name, len(truth_file.labels))
@@ -76,7 +78,8 @@ def _file(wanted: str | None, names: list[str], pointer: str) -> str:
         name for name in names if wanted is None or fold(name) == fold(wanted)
     ]
     if len(matches) != 1:
-        detail = f"Say which file this series reads: {listed(names)}."
+        fault = "Say which file this series reads" if wanted is None else "Name one of the files"
+        detail = f"{fault}: {listed(names)}."
         raise invalid(pointer, "unknown_file", detail)
     return matches[0]
 

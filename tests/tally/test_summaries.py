@@ -164,3 +164,39 @@ def test_a_filter_hides_a_summary_only_if_it_leaves_it_out(save):
     path = save("r.csv", "id,set,marked,plain\na,en,5,1\nb,de,6,2\nMean,de,9,1\n")
     assert doubted(path, series=deciding(where={"set": ["de"]})) == [4]
     assert doubted(path, series=deciding(where={"set": ["en"]})) == []
+
+
+@pytest.mark.parametrize("decimals", [3, 17])
+@pytest.mark.parametrize("statistic", [statistics.fmean, sum])
+@pytest.mark.parametrize(("closed", "rows"), [((1, 1, 1), [17, 33, 49]), ((1, 0, 0), [17])])
+def test_an_unlabelled_subtotal_is_asked_about(closed, rows, statistic, decimals, save):
+    scores = {"marked": [], "plain": []}
+    for seed, has_subtotal in enumerate(closed):
+        for name, batch in columns(15, seed=seed).items():
+            scores[name] += batch + [round(statistic(batch), decimals)] * has_subtotal
+    path = save("r.csv", table(scores))
+    assert doubted(path) == rows
+    assert sum(counts(path, series=deciding(skip_rows=rows)).values()) == 90
+
+
+def test_a_code_for_no_score_is_refused_unless_its_row_is_kept(save):
+    scores = columns()
+    scores["marked"][7] = -999
+    path = save("r.csv", table(scores))
+    assert "row 9, column 'marked': -999 is far" in refusal(path, series=TWO_COLUMNS)
+    assert run(path, series=deciding(keep_rows=[9]))
+
+
+def test_999_among_large_scores_is_a_score(save):
+    assert run(save("r.csv", "marked,plain\n999,3\n640,12\n811,7\n"), series=TWO_COLUMNS)
+
+
+def test_lists_in_many_rows_get_a_note_and_those_of_tokens_are_refused(save):
+    def lines(name):
+        rows = ({name: columns(5, seed=n)["marked"], "plain": n / 7} for n in range(4))
+        return save("r.jsonl", "\n".join(map(json.dumps, rows)))
+
+    notes = run(lines("marked"), series=TWO_COLUMNS)["notes"]
+    assert "lists_read_as_rows" in [note["code"] for note in notes]
+    per_token = [TWO_COLUMNS[0] | {"score": "z_score_at_T"}, TWO_COLUMNS[1]]
+    assert "each token" in refusal(lines("z_score_at_T"), series=per_token)

@@ -10,6 +10,7 @@ import polars as pl
 from records.tally.limits import Budget
 from records.tally.readers.header import Header
 from records.tally.readers.source import Block, Request, Source, numbered
+from records.tally.suggestions import is_per_token
 
 BLOCK_ROWS = 200_000
 _EMPTY_ROWS_KEPT = 1000
@@ -84,6 +85,11 @@ class Unnester:
             yield outer
         aligned = defaultdict[tuple[int, tuple[int, ...]], dict[str, pl.Series]](dict)
         for name, (cells, lengths) in lists.items():
+            if name in self.request.scores:
+                if is_per_token(name):
+                    detail = "This lists a score for each token. Map the whole text's score."
+                    raise self.source.refusal("invalid_cell", detail, column=name)
+                self.source.lists_read[name] += sum(map(bool, lengths))
             aligned[self._counts[name], tuple(lengths)][name] = cells
             self._counts[name] += len(cells)
             Budget().spend(rows=self._counts[name])

@@ -1,5 +1,6 @@
 """What every reader is given, and what it gives back."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -29,6 +30,8 @@ class Source:
     # The code page that was used for text that is not Unicode, if the mapping named none.
     assumed_encoding: str | None = None
     share_read: float = 0.0
+    # For each column of scores that is a list inside a row, how many rows had one.
+    lists_read: Counter[str] = field(default_factory=Counter)
 
     @property
     def suffix(self) -> str:
