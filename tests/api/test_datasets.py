@@ -183,3 +183,9 @@ def test_a_large_export_redacted_during_a_download_is_sent_without_the_text(
     editor.post(f"evaluations/{named.pk}/redact", {"text": "Marmalade", "reason": "A name."})
 
     assert json.loads(next(lines))["document"]["title"] == "By [redacted]"
+
+
+def test_the_csv_says_who_counted(newsroom, client):
+    newsroom.publish(document("kgw", counted_by="Our data desk"))
+    body = client.get("/api/v1/dataset.csv").getvalue()
+    assert set(pd.read_csv(io.BytesIO(body))["counted_by"]) == {"Our data desk"}

@@ -79,6 +79,8 @@ COLUMNS: dict[str, Path] = {
     "limits": ("limits",),
     "withdrawal_reason": ("export", "withdrawal", "reason"),
     **_fields("", ("export",), "superseded_by", "published_at", "url"),
+    # New columns go last, so that the others keep their places.
+    "counted_by": ("document", "counted_by"),
 }
 HEADER = list(COLUMNS)
 
