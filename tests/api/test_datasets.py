@@ -119,6 +119,7 @@ def test_typed_text_never_runs_as_a_formula(newsroom, public):
 def test_every_column_is_filled_by_some_record(newsroom, public):
     full = document("kgw", prevalence=0.01, independent_trials=True, limits=["Small."])
     full["reported_in"] = "https://example.org/report"
+    full["counted_by"] = "Our data desk"
     full["threshold"]["target_false_positive_rate"] = 0.01
     full["conditions"].append(
         document()["conditions"][0]

@@ -174,6 +174,7 @@ def _index(records):
         | search.filter_terms(
             document,
             status="published",
+            kinds=search.kinds_in(document),
             sources=[source["slug"] for source in catalogue.cited_by(document)],
         )
     )
