@@ -90,6 +90,20 @@
     if (pairing) suggest(pairing);
   });
 
+  function afterReturning(act) {
+    addEventListener("pageshow", () => {
+      const [navigation] = performance.getEntriesByType("navigation");
+      if (navigation?.type !== "navigate") setTimeout(act);
+    });
+  }
+
+  function isEdited(input) {
+    if (input.matches("select")) {
+      return input.selectedIndex !== Math.max(0, [...input.options].findIndex((option) => option.defaultSelected));
+    }
+    return input.matches("input, textarea") && (input.value !== input.defaultValue || input.checked !== input.defaultChecked);
+  }
+
   if ("draft" in form.dataset) {
     let unsaved = "unsaved" in form.dataset;
     let sending = false;
@@ -103,7 +117,14 @@
     form.addEventListener("focusin", ({ target }) => {
       if (target.name?.startsWith("/")) form.elements.at.value = target.name;
     });
-    form.addEventListener("submit", (event) => (sending = !event.defaultPrevented));
+    form.addEventListener("submit", (event) => {
+      sending = !event.defaultPrevented;
+      // A page that answered a POST cannot be gone back to. Back is to open what was saved.
+      const isSave = ["save", "check"].includes(event.submitter?.value);
+      if (sending && isSave) history.replaceState(null, "", form.getAttribute("action"));
+    });
+    // Going back can restore typing that was never saved.
+    afterReturning(() => [...form.elements].some(isEdited) && form.dispatchEvent(new Event("input")));
     addEventListener("beforeunload", (event) => {
       if (unsaved && !sending) event.preventDefault();
       sending = false;
@@ -141,9 +162,6 @@
     form.addEventListener("htmx:sendError", fail);
     form.addEventListener("htmx:timeout", fail);
     // Going back restores what was typed, but not the results that it had.
-    addEventListener("pageshow", () => {
-      const [navigation] = performance.getEntriesByType("navigation");
-      if (navigation?.type !== "navigate") setTimeout(() => form.dispatchEvent(new Event("input")));
-    });
+    afterReturning(() => form.dispatchEvent(new Event("input")));
   }
 })();

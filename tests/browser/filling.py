@@ -6,7 +6,8 @@ def field(page, pointer):
 
 
 def press(page, name):
-    with page.expect_navigation():
+    # Not `expect_navigation`, which the form's own change to the history would satisfy.
+    with page.expect_event("load"):
         page.get_by_role("button", name=name).click()
 
 
@@ -29,5 +30,5 @@ def enter(page, answers):
 
 
 def enter_key(page):
-    with page.expect_navigation():
+    with page.expect_event("load"):
         page.keyboard.press("Enter")

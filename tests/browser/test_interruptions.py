@@ -41,6 +41,30 @@ def test_saving_going_back_and_saving_again_makes_one_draft(visit, scripts):
     assert saved(Evaluation.objects.get())["title"] == "Second"
 
 
+@pytest.mark.parametrize("is_new", [True, False])
+def test_back_after_mending_a_mistake_opens_what_was_saved(newsroom, visit, is_new):
+    new = at("new_evaluation") + "?basis=user_reported"
+    page = visit(new if is_new else at("edit_evaluation", newsroom.draft()))
+    enter(page, {"/conditions/0/counts/tp": "sixty?"})
+    press(page, "Save draft")
+    enter(page, {"/conditions/0/counts/tp": "60", "/title": "Typed after the mistake"})
+    press(page, "Save and check")
+    page.go_back()
+    expect(field(page, "/title")).to_have_value("Typed after the mistake")
+    expect(page.locator("[data-save-state]")).to_contain_text("Saved")
+
+
+def test_typing_that_back_restores_is_not_called_saved(newsroom, visit):
+    page = visit(at("edit_evaluation", newsroom.draft()))
+    page.on("dialog", lambda dialog: dialog.accept())
+    enter(page, {"/title": "Never saved"})
+    with page.expect_navigation():
+        page.get_by_role("link", name="Its state and history").click()
+    page.go_back()
+    expect(field(page, "/title")).to_have_value("Never saved")
+    expect(page.locator("[data-save-state]")).to_have_text("Not saved yet")
+
+
 def test_going_back_and_publishing_again_without_scripts_makes_one_note(newsroom, visit):
     page = visit(at("add_note", newsroom.publish()), java_script_enabled=False)
     page.locator("textarea").fill("Once")

@@ -87,7 +87,7 @@ def _receive(
         outcome = Outcome(
             "/claims", "Your percentages are below. Give the source’s own words for each."
         )
-        return _page(request, evaluation, snapshot, _form(snapshot, claim, outcome=outcome))
+        return _hand_back(request, evaluation, snapshot, _form(snapshot, claim, outcome=outcome))
     if action not in ("save", "check") or has_pasted(request.POST):
         if action.startswith("undisclosed:"):
             # What has been answered for all conditions is not blank.
@@ -97,23 +97,43 @@ def _receive(
         else:
             outcome = press(request.POST, answers, unused_keys(answers, *earlier))
         form = _form(snapshot, answers, outcome=outcome, shared=shared)
-        return _page(request, evaluation, snapshot, form)
+        return _hand_back(request, evaluation, snapshot, form)
     if not bases.is_counted(answers):
         uncounted.prepare(answers, rest_is_undisclosed="rest_is_undisclosed" in request.POST)
         filled = answers
+    draft, begun = evaluation, snapshot
     if evaluation is None and (first := _first_save(request, snapshot.nonce)):
-        evaluation = evaluations.get(first.evaluation_id)
-        snapshot = _as_first_saved(evaluation, first)
+        draft = evaluations.get(first.evaluation_id)
+        begun = _as_first_saved(draft, first)
     try:
-        saved = _save(request, evaluation, snapshot, filled)
+        saved = _save(request, draft, begun, filled)
     except Invalid as invalid:
         problems = sharing.at_origins(invalid.problems, origins)
         form = _form(snapshot, answers, problems=problems, shared=shared)
-        return _page(request, evaluation, snapshot, form, HTTPStatus.UNPROCESSABLE_ENTITY)
+        return _hand_back(request, evaluation, snapshot, form, HTTPStatus.UNPROCESSABLE_ENTITY)
     except Stale, Conflict:
-        assert evaluation is not None
-        return _conflict_page(request, evaluations.get(evaluation.pk), snapshot, filled)
-    return _move_on(request, saved, snapshot, filled)
+        assert draft is not None
+        return _conflict_page(request, evaluations.get(draft.pk), begun, filled)
+    return _move_on(request, saved, begun, filled)
+
+
+def _hand_back(
+    request: HttpRequest,
+    evaluation: Evaluation | None,
+    snapshot: EditSnapshot,
+    form: DocumentForm,
+    status: HTTPStatus = HTTPStatus.OK,
+) -> HttpResponse:
+    """Show what was typed, without saving it."""
+    first = None if evaluation else _first_save(request, snapshot.nonce)
+    if first is None:
+        return _page(request, evaluation, snapshot, form, status)
+    # Back and reload send an early state of a form that has since been saved. Its blanks are
+    # merged as never filled in, because saving them would clear the later answers.
+    answers, _ = sharing.spread(form.answers, form.shared)
+    rows = [{"key": key} for key in by_key(answers) if key in by_key(first.document)]
+    blank = EditSnapshot({bases.keyed_list(answers): rows}, first.number)
+    return _conflict_page(request, evaluations.get(first.evaluation_id), blank, answers)
 
 
 def _first_save(request: HttpRequest, nonce: str) -> Revision | None:
@@ -218,12 +238,21 @@ def _page(
         "return": revisions.last_return(evaluation) if evaluation else [],
         "is_final": evaluation is not None and is_final(evaluation),
         "snapshot": snapshot.sign(),
+        "address": _address(evaluation, snapshot, form.answers),
         "sources": _source_choices(form.answers.get("sources", [])),
         "earlier": Earlier(evaluation),
         "unsaved": request.method == "POST",
     }
     name = "draft" if bases.is_counted(form.answers) else form.answers["input_basis"]
     return render(request, f"drafting/{name}.html", context, status=status)
+
+
+def _address(evaluation: Evaluation | None, snapshot: EditSnapshot, answers: FormData) -> str:
+    """Where the form is sent. Opening it shows what the form last saved."""
+    if evaluation and not is_final(evaluation):
+        return reverse("edit_evaluation", args=[evaluation.pk])
+    query = {"basis": answers.get("input_basis", ""), "form": snapshot.nonce}
+    return reverse("new_evaluation", query=query)
 
 
 def _source_choices(chosen: list[str]) -> list[tuple[str, str, bool]]:

@@ -201,6 +201,20 @@ def test_a_new_evaluations_form_saved_again_edits_the_same_draft(blank):
     assert saved(Evaluation.objects.get())["title"] == "Second"
 
 
+@pytest.mark.parametrize(("button", "detected"), [("add:/limits", "5"), ("save", "five?")])
+def test_an_early_state_of_a_saved_form_clears_no_later_answer(blank, button, detected):
+    early = {"/conditions/0/name": "Unedited", "/conditions/0/counts/tp": detected}
+    first_page = blank.response.text
+    blank.fill(early).press(button)
+    later = {"/title": "Later", "/conditions/0/counts/tp": "5", "/conditions/0/counts/fn": "7"}
+    expected = saved(blank.fill(later).press("save"))
+
+    blank.read(first_page).fill(early).press(button)
+    assert {pointer: blank[pointer] for pointer in later | early} == later | early
+    blank.fill({"/conditions/0/counts/tp": "5"}).press("save")
+    assert saved(Evaluation.objects.get()) == expected
+
+
 def test_a_new_evaluations_form_saved_again_loses_nobody_elses_change(newsroom, blank, edit):
     before_saving = blank.response.text
     blank.fill({"/title": "First"}).press("save")
