@@ -30,7 +30,7 @@ def test_the_calculator_keeps_up_with_typing_and_shows_nothing_stale(page, live_
     export = json.loads(download.value.path().read_bytes())
     assert export["results"][0]["detection_rate"]["value"] == 0.62
     with page.expect_download() as download:
-        page.get_by_role("button", name="Download as SVG").first.click()
+        page.get_by_role("button", name="Download the chart as SVG").first.click()
     assert download.value.suggested_filename == "watermark-test-rates.svg"
 
     enter(page, {TP: ""})

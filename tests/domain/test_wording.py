@@ -34,6 +34,7 @@ from records.domain.wording.labels import describe, show
         (count, 10**9, "1,000,000,000"),
         (count, 1980.0000000000002, "1,980"),
         (count, 866.6666, "866.67"),
+        (count, 54.5, "54.5"),
         (count, 0.0001, "<0.01"),
     ],
 )

@@ -40,7 +40,7 @@ def count(n: float | None) -> str:
     if n is None:
         return UNDEFINED
     shown = _two_decimals(n)
-    return "<0.01" if shown == 0 and n > 0 else f"{shown:,}"
+    return "<0.01" if shown == 0 and n > 0 else f"{shown.normalize():,f}"
 
 
 def expected(n: float | None) -> str:

@@ -60,9 +60,9 @@ def chart(export: Export) -> Chart:
     return Chart(
         name="precision",
         title="How often a detection would be right",
-        explanation="Precision is the share of detections that are right. It falls with "
-        "prevalence, the share of texts that are watermarked. This is hypothetical: it supposes "
-        "that the sample’s rates would hold." + own,
+        explanation="Precision is the share of detections that are right. It is lower where "
+        "prevalence, the share of texts that are watermarked, is lower. This is hypothetical: it "
+        "supposes that the sample’s rates would hold." + own,
         panels=[_panel(condition, result, chosen) for condition, result in drawn],
         legend=legend if drawn else [],
         columns=columns,
