@@ -1,11 +1,13 @@
 """Published plans, and the tests that follow them."""
 
+from typing import Any
+
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from records.domain.documents import bases
 from records.domain.documents.document import Document
-from records.domain.exports.export import Json, timestamp
+from records.domain.exports.export import timestamp
 from records.domain.exports.formats import Export, FollowedPlan
 from records.domain.method import plans
 from records.domain.text import search
@@ -36,7 +38,7 @@ def followed_by(test: Document, live: Edition | None) -> FollowedPlan | None:
     }
 
 
-def progress(plan: Export) -> Json:
+def progress(plan: Export) -> dict[str, Any]:
     """For a plan's current export: its results, oldest first, and any due date that it missed."""
     following = Evaluation.objects.filter(edition__follows_plan=plan["id"]).order_by("position")
     results = [

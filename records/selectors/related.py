@@ -1,7 +1,9 @@
 """Other records of the same scores, such as a count at another threshold."""
 
+from typing import Any
+
 from records.domain.documents.document import only
-from records.domain.exports.export import Json, timestamp
+from records.domain.exports.export import timestamp
 from records.domain.exports.formats import Export
 from records.domain.text import search
 from records.domain.wording import sentences
@@ -10,7 +12,7 @@ from records.models import Evaluation, SearchTerm, State
 MOST = 12
 
 
-def records(export: Export) -> list[Json]:
+def records(export: Export) -> list[dict[str, Any]]:
     """Those that share a `reported_in` or an evidence file. Newest first, and never by score."""
     if not (terms := search.link_terms(export["document"])):
         return []
@@ -20,7 +22,7 @@ def records(export: Export) -> list[Json]:
     return [_described(other, terms) for other in newest]
 
 
-def _described(other: Evaluation, terms: set[str]) -> Json:
+def _described(other: Evaluation, terms: set[str]) -> dict[str, Any]:
     document = other.live.revision.document
     shared = terms & search.link_terms(document)
     first = other.editions.values_list("published_at", flat=True).get(number=1)

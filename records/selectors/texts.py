@@ -1,6 +1,5 @@
 """Every row that holds typed text, by the evaluation or source that it belongs to."""
 
-import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
+from records.domain.exports import formats
 from records.domain.text.redaction import Redactor
 from records.models import (
     Action,
@@ -85,7 +85,7 @@ def occurrences(owner: Evaluation | Source, redactor: Redactor) -> list[Occurren
     ]
 
 
-def exports(owner: Evaluation | Source | Publisher) -> Iterator[tuple[Export, dict[str, Any]]]:
+def exports(owner: Evaluation | Source | Publisher) -> Iterator[tuple[Export, formats.Export]]:
     """Each export that has not been erased and may quote the owner.
 
     For an evaluation those are its own, and those of the tests that follow it as their plan.
@@ -98,7 +98,7 @@ def exports(owner: Evaluation | Source | Publisher) -> Iterator[tuple[Export, di
         editions = Edition.objects.all()
     stored = Export.objects.filter(edition__in=editions, body__isnull=False)
     for export in stored.order_by("pk").iterator(chunk_size=20):
-        yield export, json.loads(bytes(export.body or b""))
+        yield export, formats.read_export(bytes(export.body or b""))
 
 
 def holders(tables: Tables, text: str) -> Iterator[str]:

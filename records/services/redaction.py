@@ -266,7 +266,7 @@ def _exports_by_record(owner: Quoted, redactor: Redactor) -> dict[str, Held]:
 
 def _exports_holding(owner: Quoted, redactor: Redactor) -> Iterator[tuple[int, Edition]]:
     for stored, export in texts.exports(owner):
-        if _redacted_copy(export, owner, redactor) != export:
+        if _redacted_copy({**export}, owner, redactor) != export:
             yield stored.pk, stored.edition
 
 

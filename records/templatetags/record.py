@@ -11,7 +11,6 @@ from django.utils.html import format_html
 
 from records.domain.documents import bases, diff
 from records.domain.documents.document import Document
-from records.domain.exports.export import Json
 from records.domain.exports.formats import Change, Export, Result
 from records.domain.input.scalars import REDACTED
 from records.domain.wording import formatting, labels, sentences
@@ -39,9 +38,9 @@ def results(export: Export, download_form: str = "") -> dict[str, Any]:
 @register.simple_tag
 def record_body(
     export: Export,
-    entry: Json | None = None,
+    entry: dict[str, Any] | None = None,
     prevalence_form: object = None,
-    embed: Json | None = None,
+    embed: dict[str, Any] | None = None,
 ) -> str:
     """All that stands under a record's title, whether or not it has been published."""
     if not bases.is_counted(document := export["document"]):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
-from typing import Any, TypedDict
+from typing import TypedDict
 
 from records.domain.documents import bases
 from records.domain.documents.document import Document, version_of
@@ -50,8 +50,6 @@ LIMITS = (
     "An interval allows for sampling error only, not for biased texts, near-duplicates or a "
     "tuned threshold.",
 )
-
-Json = dict[str, Any]
 
 
 class Frozen(TypedDict):

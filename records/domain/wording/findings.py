@@ -1,15 +1,12 @@
 """What goes in a story: a short and a full form of each condition's result."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from records.domain.documents import bases
 from records.domain.documents.document import Condition
 from records.domain.exports.formats import Export, Result
 from records.domain.wording import sentences, uncounted_sentences
 from records.domain.wording.sentences import closed, stated
-
-Json = dict[str, Any]
 
 _LONGEST_REASON = 240
 # An independent test is what a reader assumes, so only the other kinds are named.

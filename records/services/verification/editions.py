@@ -1,13 +1,13 @@
 """Checking each record's editions, counts, notices and change log against its signed exports."""
 
-import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from django.db.models import Count, F, Max, Q, QuerySet
 
 from records.domain.documents.counts import COUNTS
+from records.domain.exports import formats
 from records.domain.exports.export import timestamp
 from records.domain.ledger.audit import Audit
 from records.domain.ledger.digests import figures_sha256
@@ -93,7 +93,7 @@ class _Batch:
         log = self.log[record.pk]
         approvals = _approvals(log)
         for edition in editions:
-            export = json.loads(bytes(self.latest[edition.id]))
+            export: Mapping[str, Any] = formats.read_export(bytes(self.latest[edition.id]))
             for fault in self._edition_faults(edition, export):
                 yield f"edition {edition.number} {fault}"
             if (edition.number, edition.revision__number, edition.approved_by) not in approvals:
@@ -125,7 +125,7 @@ class _Batch:
             if logged[action] != expected:
                 yield f"the change log has {logged[action]} '{action}' entries, not {expected}."
 
-    def _edition_faults(self, edition: Any, export: dict[str, Any]) -> Iterator[str]:
+    def _edition_faults(self, edition: Any, export: Mapping[str, Any]) -> Iterator[str]:
         published = {c["key"]: c["counts"] for c in export["document"]["conditions"]}
         document = edition.revision__document
         in_document = {c["key"]: c["counts"] for c in document["conditions"]}

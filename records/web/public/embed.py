@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from http import HTTPStatus
+from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 from django import forms
@@ -15,7 +16,6 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.csp import csp_override
 
 from records.domain.documents import bases
-from records.domain.exports.export import Json
 from records.domain.exports.formats import Export
 from records.domain.problems import Invalid, Problem
 from records.domain.refusals import NotFound
@@ -106,7 +106,7 @@ def oembed(request: HttpRequest) -> HttpResponse:
     return JsonResponse(answer, headers={"Access-Control-Allow-Origin": "*"})
 
 
-def offer(export: Export, asked: Sequence[str]) -> Json:
+def offer(export: Export, asked: Sequence[str]) -> dict[str, Any]:
     """What a record's page needs to offer its card and picture, and to advertise them."""
     every = selection.every_key(export)
     chosen = [key for key in every if key in asked]

@@ -2,13 +2,14 @@
 
 import json
 import re
+from typing import Any
 
 from django.conf import settings
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
 from records.domain.documents import bases
-from records.domain.exports.export import LIMITS, Json
+from records.domain.exports.export import LIMITS
 from records.domain.exports.formats import Export
 from records.domain.wording import sentences
 
@@ -98,7 +99,7 @@ def dataset(export: Export) -> SafeString:
     return mark_safe(json.dumps(stated).translate(_INSIDE_SCRIPT))
 
 
-def _licence(licence: str | None) -> str | Json | None:
+def _licence(licence: str | None) -> str | dict[str, Any] | None:
     """schema.org takes a URL or a CreativeWork, and not a bare name."""
     if not licence or licence.startswith(("https://", "http://")):
         return licence

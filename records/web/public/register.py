@@ -1,4 +1,5 @@
 from http import HTTPStatus
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
@@ -6,7 +7,6 @@ from django.utils.text import Truncator
 
 from records.domain.documents import bases
 from records.domain.documents.document import only
-from records.domain.exports.export import Json
 from records.domain.exports.formats import Export
 from records.domain.problems import Invalid
 from records.domain.wording.labels import choices
@@ -75,7 +75,7 @@ def _counts(query: dict[str, str]) -> dict[str, int]:
     return counts
 
 
-def _row(export: Export) -> Json:
+def _row(export: Export) -> dict[str, Any]:
     """Only what the list shows, so that one large export is in memory at a time."""
     document = export["document"]
     names = [item.get("name", "") for item in bases.keyed_items(document)]
