@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-SLOW_FOLDERS = [Path(__file__).with_name(name) for name in ("browser", "faults")]
-SLOW_FIXTURES = {"browser", "postgres"}
-DATABASE_FIXTURES = {"db", "transactional_db", "live_server", "installation"}
+BROWSER, FAULTS = (Path(__file__).with_name(name) for name in ("browser", "faults"))
+DATABASE_FIXTURES = {"db", "transactional_db", "live_server"}
 
 
 def pytest_configure(config):
@@ -14,12 +13,12 @@ def pytest_configure(config):
 
 def pytest_itemcollected(item):
     fixtures = set(item.fixturenames)
-    if fixtures & SLOW_FIXTURES or any(map(item.path.is_relative_to, SLOW_FOLDERS)):
+    in_browser = "browser" in fixtures or item.path.is_relative_to(BROWSER)
+    # A module may share one installation among its tests, through a fixture of its own.
+    in_processes = "installation" in fixtures or hasattr(item.module, "new_installation")
+    if in_browser or in_processes or "postgres" in fixtures or item.path.is_relative_to(FAULTS):
         item.add_marker("slow")
-    if (
-        fixtures & DATABASE_FIXTURES
-        or item.get_closest_marker("django_db")
-        # A module may share one installation among its tests, through a fixture of its own.
-        or hasattr(item.module, "new_installation")
-    ):
+    uses_database = fixtures & DATABASE_FIXTURES or item.get_closest_marker("django_db")
+    # What a browser adds to a page's own tests does not depend on the database.
+    if in_processes or (uses_database and not in_browser):
         item.add_marker("database")

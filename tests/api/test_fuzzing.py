@@ -21,6 +21,8 @@ from records.services import publisher, reports, stories, tallies
 from records.services.actors import Actor
 from tests.newsroom import document
 
+pytestmark = pytest.mark.slow
+
 CHECKS = [
     not_a_server_error,
     checks.status_code_conformance,

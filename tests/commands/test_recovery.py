@@ -4,7 +4,6 @@ import json
 import shutil
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
-from hashlib import sha256
 from pathlib import Path
 from threading import Event
 
@@ -12,6 +11,7 @@ import pytest
 
 from tests.newsroom import document
 from tests.servers import Installation, new_database, new_installation
+from tests.snapshots import served
 
 ARCHIVES = Path(__file__).parents[1] / "data" / "archives"
 
@@ -23,17 +23,6 @@ def publish(site, example="kgw", **fields):
     reporter.post(f"{path}/submit", json={"revision": 1}).raise_for_status()
     editor.post(f"{path}/approve", json={"revision": 1}).raise_for_status()
     return path
-
-
-def served(site):
-    """The checkpoint, and the digest of each export or None where it was erased."""
-    api = site.api()
-    exports = [
-        api.get(f"changes/{entry['index']}/export")
-        for entry in api.get("changes?limit=500").json()["results"]
-    ]
-    digests = [sha256(e.content).hexdigest() if e.status_code != 410 else None for e in exports]
-    return {"checkpoint": api.get("ledger/checkpoint").text, "exports": digests}
 
 
 def test_a_backup_made_during_publishing_moves_a_newsroom_to_postgresql(

@@ -211,7 +211,7 @@ BEYOND_REDACTION = {
         f"{model}.by"
         for model in ("Note", "Withdrawal", "Redaction", "SourceReview", "SourceCorrection")
     },
-    "the register's own words": {"Edition.method", "Job.error"},
+    "the register's own words": {"Edition.method", "Job.error", "Story.reasons"},
     "names of things": {"Source.slug", "FormSubmission.result_path", "ChangeLogEntry.subject"},
     "an admin overwrites it, then redacts the exports": {"Publisher"},
 }

@@ -33,6 +33,8 @@ from records.services import (
 from records.services.verification import inside
 from tests.newsroom import READER, document
 
+pytestmark = pytest.mark.slow
+
 SOURCE = "synthid-toolkit"
 LATER = "2099-01-01T00:00:00Z"
 EDITORS_ONLY = {"approve", "send_back", "note", "withdraw", "redact", "confirm", "review_source"}

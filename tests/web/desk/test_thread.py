@@ -116,4 +116,4 @@ def test_the_demo_has_something_waiting_for_each_role():
         client = Client()
         client.force_login(user)
         counts[user.role] = waiting(client)
-    assert counts == {"reporter": "2", "editor": "2", "admin": "2"}
+    assert counts == {"reporter": "3", "editor": "3", "admin": "3"}
