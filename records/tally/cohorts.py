@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
 from records.domain.problems import Invalid, invalid
@@ -101,7 +102,8 @@ def _judged(part: pl.DataFrame, threshold: Threshold) -> pl.DataFrame:
 
 def _marks(parts: list[pl.DataFrame]) -> pl.Series:
     marks = (part["id"] * len(Outcome) + part["outcome"] for part in parts)
-    return pl.concat([pl.Series(dtype=pl.UInt64), *marks]).sort()
+    # NumPy sorts whole numbers several times as fast.
+    return pl.Series(np.sort(pl.concat([pl.Series(dtype=pl.UInt64), *marks]).to_numpy()))
 
 
 def _frequencies(codes: pl.Series, below: int) -> Counter[int]:

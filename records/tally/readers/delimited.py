@@ -14,8 +14,10 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import TextIO
 
+import numpy as np
 import polars as pl
 import pyarrow
+from numpy.typing import NDArray
 from pyarrow import csv as arrow
 
 from records.domain.problems import Invalid
@@ -116,7 +118,7 @@ class _Body:
         for piece in text.blocks(self.source, file, BLOCK_BYTES):
             later, has_quotes = text.lines(self.source, file), b'"' in piece
             quoted = has_quotes and not (self.separator == "\t" and self._uneven_line is None)
-            if quoted and piece.count(b'"') % 2:
+            if quoted and np.count_nonzero(_quote_marks(piece)) % 2:
                 piece += "".join(_to_closing_quote(later)).encode()
             block = self._regular(piece, quoted=quoted) or self._strictly(
                 piece.decode(), later, quoted=quoted
@@ -227,10 +229,19 @@ class _Body:
         return self.source.refusal("unclosed_quote", detail, row=self.row)
 
 
+def _quote_marks(data: bytes) -> NDArray[np.bool_]:
+    return np.equal(np.frombuffer(data, np.uint8), ord('"'))
+
+
 def _is_well_quoted(data: bytes, separator: str) -> bool:
-    """Whether every quote mark is round a whole cell, or doubled inside one."""
-    cells = rf'\A(?:(?:"(?:[^"]|"")*"|[^"{separator}\n]*)[{separator}\n])*\z'
-    return bool(pl.Series([data]).cast(pl.String).str.contains(cells).item())
+    """Whether every quote mark is round a whole cell, or doubled inside one.
+
+    Taken in pairs, the first of each then follows a cell's edge or a mark, and the second precedes
+    one. The block ends with a line feed, which also stands before its first byte.
+    """
+    text, marks = np.frombuffer(data, np.uint8), np.flatnonzero(_quote_marks(data))
+    beside = np.concatenate([text[marks[::2] - 1], text[marks[1::2] + 1]]).tobytes()
+    return len(marks) % 2 == 0 and not beside.translate(None, f'"\n{separator}'.encode())
 
 
 def _to_closing_quote(lines: Iterator[str]) -> Iterator[str]:
