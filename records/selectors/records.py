@@ -7,9 +7,9 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from django.conf import settings
-from django.db.models import Case, OuterRef, QuerySet, Subquery, When
-from django.db.models.functions import Length
-from django.db.models.lookups import IsNull, LessThanOrEqual
+from django.db.models import BigIntegerField, Case, F, OuterRef, QuerySet, Subquery, When
+from django.db.models.functions import Coalesce, Length
+from django.db.models.lookups import Exact, IsNull, LessThanOrEqual
 
 from records.domain.documents import bases
 from records.domain.exports import formats
@@ -160,7 +160,10 @@ def _search(query: Mapping[str, str], without: tuple[str, ...] = ()) -> tuple[li
 
 def _within(rows: QuerySet[SearchTerm], limits: _Limits) -> QuerySet[SearchTerm]:
     for term in limits.without:
-        rows = rows.filter(IsNull(_same_record(term), True))
+        # Not IS NULL, which PostgreSQL takes to be rare. It would then expect a long walk, and
+        # spend 60 ms compiling the query.
+        found = Coalesce(_same_record(term), -1, output_field=BigIntegerField())
+        rows = rows.exclude(Exact(found, F("record")))
     if limits.since or limits.until:
         firsts = Edition.objects.filter(
             between("published_at", limits.since, limits.until), number=1
