@@ -57,7 +57,8 @@ def progress(plan: Export) -> dict[str, Any]:
 def overdue() -> list[Evaluation]:
     """Standing plans that are past their date with no standing result, longest overdue first."""
     every = SearchTerm.objects.filter(term=search.term("input_basis", bases.PLANNED))
-    waiting = _waiting().filter(position__in=every.values("record"))
+    # Read first: PostgreSQL has no statistics on terms, and would otherwise scan every record.
+    waiting = _waiting().filter(position__in=list(every.values_list("record", flat=True)))
     late = [
         plan
         for plan in waiting.select_related("edition__revision")
