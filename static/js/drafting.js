@@ -145,22 +145,24 @@
       typedSince = true;
       results.setAttribute("aria-busy", "true");
     });
-    form.addEventListener("htmx:beforeSend", () => (typedSince = false));
-    results.addEventListener("htmx:beforeSwap", ({ detail }) => {
-      if (detail.isError) fail();
-      detail.shouldSwap &&= !typedSince;
-      detail.isError = false;
+    form.addEventListener("htmx:before:request", ({ detail }) => {
+      typedSince = false;
+      // Typing presses no button, and pastes no block.
+      for (const name of ["action", "pasted"]) detail.ctx.request.body.delete(name);
     });
-    results.addEventListener("htmx:afterSwap", announce);
+    form.addEventListener("htmx:before:swap", (event) => {
+      if (typedSince || !event.detail.ctx.response.raw.ok) event.preventDefault();
+    });
+    form.addEventListener("htmx:after:swap", announce);
     // The errors from pressing Calculate are out of date. The results list what is still wrong.
-    results.addEventListener("htmx:afterSwap", () => {
+    form.addEventListener("htmx:after:swap", () => {
       for (const error of document.querySelectorAll(".error-summary, form.document :is(.error, .tag--error)")) error.remove();
       for (const field of form.querySelectorAll(".field--error")) field.classList.remove("field--error");
       for (const input of form.querySelectorAll("[aria-invalid]")) input.removeAttribute("aria-invalid");
       document.title = document.title.replace(/^Error: /, "");
     });
-    form.addEventListener("htmx:sendError", fail);
-    form.addEventListener("htmx:timeout", fail);
+    form.addEventListener("htmx:error", fail);
+    form.addEventListener("htmx:response:error", fail);
     // Going back restores what was typed, but not the results that it had.
     afterReturning(() => form.dispatchEvent(new Event("input")));
   }

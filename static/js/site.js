@@ -99,13 +99,13 @@ document.addEventListener(
   { capture: true },
 );
 
-for (const failure of ["htmx:sendError", "htmx:responseError"]) {
+for (const failure of ["htmx:error", "htmx:response:error"]) {
   document.addEventListener(failure, ({ target }) => {
     target.querySelector("[data-not-sent]")?.removeAttribute("hidden");
   });
 }
 
-document.addEventListener("htmx:load", revealCopyButtons);
+document.addEventListener("htmx:after:process", revealCopyButtons);
 revealCopyButtons();
 
 // Browsers skip autofocus when the address has a fragment, and clear the focus on reaching it.
