@@ -7,7 +7,7 @@ from functools import cache
 
 @cache
 def _ems(char: str) -> float:
-    """A generous width for the character in a system sans."""
+    """A generous width for the character in a system sans, even one as wide as DejaVu."""
     if unicodedata.combining(char):
         return 0
     if char in "iljI \xa0.,:;'’()":
@@ -16,6 +16,8 @@ def _ems(char: str) -> float:
         return 0.41
     if char in "mwMW%@" or char > "\u0900":
         return 1.02
+    if char in "<>=+#~^&×±":
+        return 0.85
     return 0.72 if char.isupper() else 0.6
 
 
