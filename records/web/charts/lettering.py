@@ -7,7 +7,7 @@ from functools import cache
 
 @cache
 def _ems(char: str) -> float:
-    """A generous width for the character in a system sans, even one as wide as DejaVu."""
+    """An estimate of the width in a system sans. Symbols allow for DejaVu, where they are wide."""
     if unicodedata.combining(char):
         return 0
     if char in "iljI \xa0.,:;'’()":
